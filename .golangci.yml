@@ -27,13 +27,13 @@ linters:
         deciding-is-pure:
           files: ["**/lifecycle/*.go", "**/story/*.go", "**/epic/*.go", "!$test"]
           list-mode: lax
-          allow: [prism/approval, prism/lifecycle, prism/story, prism/internal/typed, prism/internal/prose, prism/internal/lists]
+          allow: [prism/approval, prism/lifecycle, prism/story, prism/internal/typed, prism/internal/prose, prism/internal/lists, prism/internal/fault]
           deny:
             - {pkg: prism/, desc: deciding depends on no edge}
             - {pkg: os, desc: deciding does no I/O}
             - {pkg: net, desc: deciding does no I/O}
         edges-know-no-engine:
-          files: ["**/beads/*.go", "**/internal/{worktree,proof,config,local,process,typed,host,guard,secret}/*.go", "**/internal/knowledge/**", "!$test"]
+          files: ["**/beads/*.go", "**/internal/{git,proof,config,local,process,typed,host,guard,secret}/*.go", "**/internal/memory/**", "!$test"]
           deny:
             - {pkg: prism/internal/engine, desc: the engine calls the edges}
             - {pkg: prism/internal/cli, desc: the command line calls the engine}
@@ -42,9 +42,9 @@ linters:
           deny:
             - {pkg: prism/beads, desc: go through the engine}
         few-run-programs:
-          files: ["!**/beads/*.go", "!**/internal/{worktree,proof,process,worker,testkit,hosttest,calleetest,browsertest,release}/**", "!**/plugins/install.go", "!$test"]
+          files: ["!**/beads/*.go", "!**/internal/{worktree,proof,process,worker,test,release}/**", "!**/plugins/install.go", "!$test"]
           deny:
-            - {pkg: os/exec, desc: "bd runs in beads, git in worktree, and other commands through process"}
+            - {pkg: os/exec, desc: "bd runs in beads, git in git, and other commands through process"}
   exclusions:
     rules:
       - {linters: [errcheck], source: 'defer .*\.Close\(\)'}

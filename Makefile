@@ -61,13 +61,13 @@ test: tools ## All that needs only Go, git, make and a C compiler
 	$(TEST) ./...
 
 test-tooling: tools ## Proof on Python, Node and Rust projects, and signatures against OpenSSH. Needs python3, node, cargo, ssh-keygen
-	$(TEST) -tags tooling -run Tooling ./internal/e2e
+	$(TEST) -tags tooling -run Tooling ./internal/test/e2e
 
 test-rigs: tools $(DOLT) ## Clones that share a Dolt server, and a full disk. Needs Linux user namespaces
-	DOLT=$(DOLT) $(TEST) -tags rigs -run '^TestRig' ./internal/promises
+	DOLT=$(DOLT) $(TEST) -tags rigs -run '^TestRig' ./internal/test/promises
 
 test-hosts: tools ## Plugins and workers in four real coding agents. Needs npm, Linux user namespaces
-	$(TEST) -tags hosts -parallel 4 ./internal/hosttest ./plugins/hosts
+	$(TEST) -tags hosts -parallel 4 ./internal/test/hosttest ./plugins/hosts
 	$(TEST) -tags hosts -run ^TestHosts ./internal/worker ./internal/runner
 
 test-ollama: $(OLLAMA) ## The assistant on a real Ollama server. Needs micromamba
@@ -80,8 +80,8 @@ test-browser: tools $(TSC) ## The dashboard in Chromium, and its scripts' types.
 test-release: tools release ## The archives, and a Story after each way to install. Needs what test-hosts does, man, unzip, bash-completion
 	PRISM_TEST_TOOLS=$(TOOLS) $(TEST) -tags release ./internal/release
 
-test-long: tools ## All that internal/promises otherwise samples, or the tests in RUN. About an hour
-	go test -count=1 -v -timeout 3h -run '$(or $(RUN),.)' ./internal/promises -long
+test-long: tools ## All that internal/test/promises otherwise samples, or the tests in RUN. About an hour
+	go test -count=1 -v -timeout 3h -run '$(or $(RUN),.)' ./internal/test/promises -long
 
 lint: $(LINT) ## go vet and golangci-lint, with every build tag
 	go vet -tags '$(TAGS)' ./...
@@ -92,7 +92,7 @@ vet-cross: ## go vet as for macOS and Windows, tests included
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -trimpath ./...
 
 bench: tools $(OPENSPEC) $(RIPGREP) ## Every benchmark, or those in BENCH. Needs npm, micromamba, chromium
-	OPENSPEC=$(OPENSPEC) PRISM_TEST_RIPGREP=$(RIPGREP) go test -tags browser -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 60m ./internal/bench
+	OPENSPEC=$(OPENSPEC) PRISM_TEST_RIPGREP=$(RIPGREP) go test -tags browser -run '^$$' -bench '$(or $(BENCH),.)' -benchtime 1x -timeout 60m ./internal/test/bench
 
 ## Maintain
 

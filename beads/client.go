@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/process"
 	"prism/internal/prose"
-	"prism/lifecycle"
 )
 
 // MinVersion is the first bd whose updates are one transaction each.
@@ -40,7 +40,7 @@ func Binary() (string, error) {
 	if path, err := exec.LookPath(filepath.Join(beside, "bd")); err == nil {
 		return path, nil
 	}
-	return "", &lifecycle.Fault{Err: errors.New("bd (Beads) is neither on PATH nor beside prism"), Remedy: "put bd in " + beside + howToGet(beside)}
+	return "", &fault.Failure{Err: errors.New("bd (Beads) is neither on PATH nor beside prism"), Remedy: "put bd in " + beside + howToGet(beside)}
 }
 
 // howToGet ends a remedy. Whoever unpacked an archive may have no Go, so the download comes first.
@@ -61,7 +61,7 @@ func Version(ctx context.Context, binary string) (string, error) {
 		err = fmt.Errorf("it is version %s", reply.Version)
 	}
 	if err != nil {
-		return "", &lifecycle.Fault{Err: fmt.Errorf("%s is not bd %s or later: %w", binary, MinVersion, err), Remedy: "replace it" + howToGet(filepath.Dir(binary))}
+		return "", &fault.Failure{Err: fmt.Errorf("%s is not bd %s or later: %w", binary, MinVersion, err), Remedy: "replace it" + howToGet(filepath.Dir(binary))}
 	}
 	return reply.Version, nil
 }
@@ -94,19 +94,19 @@ func (c call) run(ctx context.Context) ([]byte, error) {
 	case cmd.ProcessState.ExitCode() == exitGuardMismatch:
 		return nil, ErrChanged
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, &lifecycle.Fault{
+		return nil, &fault.Failure{
 			Err:    fmt.Errorf("bd %s did not finish within %s: another bd may hold the database", c.args[0], c.deadline),
 			Remedy: "end any other bd process, then run `prism lifecycle next`; for a slow store, raise `prism config bd_timeout`",
 		}
 	}
 	const longest = 1500
 	said := strings.TrimSpace(stderr.String() + "\n" + stdout.String()) // which of the two bd uses depends on the command
-	fault := &lifecycle.Fault{Err: fmt.Errorf("bd %s: %w: %s", c.args[0], err, prose.Tail(said, longest)), Remedy: "prism doctor"}
+	failure := &fault.Failure{Err: fmt.Errorf("bd %s: %w: %s", c.args[0], err, prose.Tail(said, longest)), Remedy: "prism doctor"}
 	switch {
 	case strings.Contains(said, "no beads database found"):
-		fault.Remedy = "bd bootstrap --yes"
+		failure.Remedy = "bd bootstrap --yes"
 	case strings.Contains(said, "server unreachable") || strings.Contains(said, "circuit breaker"):
-		fault.Remedy = "bring the Dolt server back (`bd dolt test` tells), then run the command again"
+		failure.Remedy = "bring the Dolt server back (`bd dolt test` tells), then run the command again"
 	}
-	return nil, fault
+	return nil, failure
 }

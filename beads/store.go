@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/process"
-	"prism/lifecycle"
 )
 
 // Folder is the name of a store's folder.
@@ -116,7 +116,7 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	path := filepath.Join(s.Dir, "prism.lock")
 	lock, err := process.Acquire(ctx, path)
 	if err != nil {
-		return nil, &lifecycle.Fault{
+		return nil, &fault.Failure{
 			Err:    fmt.Errorf("lock %s: %w", path, err),
 			Remedy: "make sure that the folder is writable and that no other prism or bd command is stuck, then run the command again",
 		}

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
 )
@@ -54,15 +55,15 @@ func (b *Batch) Visit(epic, next Step) (work bool) {
 }
 
 // InBatch refuses an item that has stopped being one of Prism's Epics since the snapshot.
-func (v View) InBatch() *Refusal {
+func (v View) InBatch() *fault.Refusal {
 	if v.Type != TypeEpic || !v.stored.member() {
-		return Refuse(WrongType, "prism status", "%s is no longer one of Prism's Epics", v.ID)
+		return fault.Refuse(fault.WrongType, "prism status", "%s is no longer one of Prism's Epics", v.ID)
 	}
 	return nil
 }
 
 // Fail ends the current visit on a refusal.
-func (b *Batch) Fail(refusal *Refusal) {
+func (b *Batch) Fail(refusal *fault.Refusal) {
 	b.Outcomes = append(b.Outcomes, BatchOutcome{Epic: b.Current(), State: Blocked, Blocker: refusal.Message, Next: refusal.Remedy})
 }
 

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 )
 
@@ -57,8 +58,8 @@ func (j Job) Settled(check Check, facts Facts) (Result, bool) {
 }
 
 // Problem describes a failed check.
-func (r Result) Problem(check Check) Problem {
-	return Problem{Path: check.Run, Message: lines(
+func (r Result) Problem(check Check) fault.Problem {
+	return fault.Problem{Path: check.Run, Message: lines(
 		"failed ("+r.Failure+")"+when(check.Dir != "", " in "+check.Dir)+"."+when(r.Before != "", " "+r.Before),
 		when(r.Tail != "", prose.Fenced("", r.Tail)),
 		labelled("Log", r.Log))}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 )
 
@@ -51,8 +52,8 @@ func (t *turn) awaits(it *Item, checks []Check, job Job) bool {
 }
 
 // failures describes each of the checks that fails on the current tree.
-func (t *turn) failures(checks []Check) problems {
-	var failed problems
+func (t *turn) failures(checks []Check) fault.Problems {
+	var failed fault.Problems
 	for _, check := range checks {
 		if result, _ := t.facts.Result(check); result.Failure != "" {
 			failed = append(failed, result.Problem(check))
@@ -75,8 +76,8 @@ func (t *turn) testClaim(it *Item) (running bool) {
 	case len(failed) > 0:
 		t.failClaim(it, claim, failed)
 	case !claim.Checked && claim.NoChange == "" && it.unchanged():
-		t.dropClaim(it, InvalidArtifact, "no file has changed",
-			problems{{Path: "/no_change", Message: "is needed when the tree is as it was: make the change, or say why none is needed"}})
+		t.dropClaim(it, fault.InvalidArtifact, "no file has changed",
+			fault.Problems{{Path: "/no_change", Message: "is needed when the tree is as it was: make the change, or say why none is needed"}})
 	case subject == it:
 		const mostRepaired = 20
 		repaired := unique(slices.Concat(it.Record.Repaired, it.Record.Findings))
@@ -96,21 +97,21 @@ func (it *Item) unchanged() bool {
 	return it.tree().ID == it.subject().Record.Rejected || len(it.graph.facts.Changes(it.since()).Paths) == 0
 }
 
-func (t *turn) failClaim(it *Item, claim *Claim, failed problems) {
+func (t *turn) failClaim(it *Item, claim *Claim, failed fault.Problems) {
 	if subject := it.subject(); !claim.Checked { // a tree that moved during a review costs no attempt
 		subject.Record.Failures++
 		t.touch(subject)
 	}
-	t.dropClaim(it, CheckFailed, fmt.Sprintf("%s failed, so nothing was closed. Fix the code; if the check itself is wrong, "+
+	t.dropClaim(it, fault.CheckFailed, fmt.Sprintf("%s failed, so nothing was closed. Fix the code; if the check itself is wrong, "+
 		"send `back: {to: %s, reason: …}`", prose.Count(len(failed), "check"), it.Flow.field(Children)), failed)
 }
 
 // dropClaim returns to the implementer, whose ticket stays valid.
-func (t *turn) dropClaim(it *Item, code Code, message string, found problems) {
+func (t *turn) dropClaim(it *Item, code fault.Code, message string, found fault.Problems) {
 	notes := it.localNotes()
 	notes.Claim, notes.FailedFor, notes.Failure = nil, it.round(), found
 	it.settle()
-	t.setback = &Refusal{Code: code, Message: message, Remedy: "prism lifecycle submit " + it.ticket(), Problems: found}
+	t.setback = &fault.Refusal{Code: code, Message: message, Remedy: "prism lifecycle submit " + it.ticket(), Problems: found}
 	if obstacle := it.exhausted(); obstacle != nil {
 		t.setback.Message, t.setback.Remedy = obstacle.Cause, obstacle.Remedy
 	}
@@ -192,8 +193,8 @@ type Notes struct {
 	Briefed    string `json:"briefed,omitempty"`
 	Moved      string `json:"moved,omitempty"`
 	// Failure is the last failed check of the step that FailedFor names.
-	FailedFor string    `json:"failed_for,omitempty"`
-	Failure   []Problem `json:"failure,omitempty"`
+	FailedFor string          `json:"failed_for,omitempty"`
+	Failure   []fault.Problem `json:"failure,omitempty"`
 }
 
 // Claim is an implementer's word that the work is done. It closes nothing until the checks agree.

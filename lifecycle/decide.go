@@ -1,9 +1,11 @@
 package lifecycle
 
+import "prism/internal/fault"
+
 // Event is something that happens to an item.
 type Event interface {
 	// happen changes the item, or refuses.
-	happen(t *turn, it *Item) *Refusal
+	happen(t *turn, it *Item) *fault.Refusal
 }
 
 // Decision is what the engine must do about an event, in the order of the fields.
@@ -20,7 +22,7 @@ type Decision struct {
 	Commit *CommitOrder
 	// Again says that the next decision is about the same event. Otherwise it is about a Look.
 	Again   bool
-	Refusal *Refusal
+	Refusal *fault.Refusal
 	Step    Step
 }
 
@@ -39,7 +41,7 @@ type turn struct {
 	criteria   bool
 	forWorker  bool
 	// setback is a failed check or claim, found on the way to the next step.
-	setback *Refusal
+	setback *fault.Refusal
 }
 
 // Decide returns the change to save for an event, and the step that follows it.
@@ -62,7 +64,7 @@ func (c Catalog) Decide(snapshot Snapshot, id string, event Event, facts Facts) 
 	return t.decision
 }
 
-func (t *turn) play(id string, event Event) *Refusal {
+func (t *turn) play(id string, event Event) *fault.Refusal {
 	it, refusal := t.resolve(id)
 	if refusal != nil {
 		return refusal
@@ -121,7 +123,7 @@ type Look struct {
 	Worker bool
 }
 
-func (l Look) happen(t *turn, _ *Item) *Refusal { //nolint:unparam // the signature is Event's
+func (l Look) happen(t *turn, _ *Item) *fault.Refusal { //nolint:unparam // the signature is Event's
 	t.passive, t.criteria, t.continuing, t.forWorker = l.Passive, l.Criteria, l.Started, l.Worker
 	return nil
 }

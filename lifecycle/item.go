@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"prism/internal/fault"
 )
 
 // Item is an issue together with Prism's record of it and its place in the hierarchy.
@@ -24,7 +26,7 @@ type Item struct {
 	// invalid is set when the item cannot go on until a person mends it.
 	invalid *Obstacle
 	// unreadable is set when its record cannot be used at all.
-	unreadable *Refusal
+	unreadable *fault.Refusal
 	ready      bool
 }
 

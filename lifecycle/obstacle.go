@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
 )
 
@@ -157,4 +158,6 @@ func (t *turn) uncommitted(epic *Item) *Obstacle {
 // Obstacle is what stops an item, and the command that removes it.
 type Obstacle struct{ Cause, Remedy string }
 
-func (o *Obstacle) refusal() *Refusal { return Refuse(ItemBlocked, o.Remedy, "%s", o.Cause) }
+func (o *Obstacle) refusal() *fault.Refusal {
+	return fault.Refuse(fault.ItemBlocked, o.Remedy, "%s", o.Cause)
+}

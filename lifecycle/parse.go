@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"prism/approval"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/typed"
 )
@@ -32,18 +33,18 @@ func readDocument(data []byte) document {
 
 // parse applies a schema. The artifact holds whatever could be read, so that further rules can add
 // their problems to the same refusal. It is nil if nothing could.
-func (d document) parse(schema *Schema) (*Artifact, problems) {
-	var found problems
+func (d document) parse(schema *Schema) (*Artifact, fault.Problems) {
+	var found fault.Problems
 	if d.err != nil {
-		found.add("", "%v", d.err)
+		found.Add("", "%v", d.err)
 		return nil, found
 	}
 	value := schema.tidy(d.value, "", &found)
 	if _, isObject := value.(map[string]typed.Value); !isObject {
-		found.add("", "expected fields such as `summary: …`, not prose or a list")
+		found.Add("", "expected fields such as `summary: …`, not prose or a list")
 		return nil, found
 	}
-	if i := slices.IndexFunc(found, func(problem Problem) bool { return strings.HasSuffix(problem.Message, overlong) }); i >= 0 {
+	if i := slices.IndexFunc(found, func(problem fault.Problem) bool { return strings.HasSuffix(problem.Message, overlong) }); i >= 0 {
 		return nil, found[i : i+1] // the further rules take time that grows faster than a list does
 	}
 	found = append(found, schema.violations(value)...)
@@ -58,13 +59,13 @@ var placeholder = prose.Pattern(`(?is)^(?:[\s.…?_*-]*|<[^<>]*>|[\[(]?(?:todo|t
 
 // tidy turns the forms that people and agents type into the one that the schema describes,
 // and reports text that says nothing.
-func (s *Schema) tidy(value typed.Value, path string, found *problems) typed.Value {
+func (s *Schema) tidy(value typed.Value, path string, found *fault.Problems) typed.Value {
 	values, isList := value.([]typed.Value)
 	if s.Type == "array" && !isList {
 		values, isList = []typed.Value{value}, true
 	}
 	if s.MaxItems > 0 && len(values) > s.MaxItems {
-		found.add(path, "has %d entries, and %d %s", len(values), s.MaxItems, overlong)
+		found.Add(path, "has %d entries, and %d %s", len(values), s.MaxItems, overlong)
 		return value
 	}
 	if isList && s.Items != nil {
@@ -86,11 +87,11 @@ func (s *Schema) tidy(value typed.Value, path string, found *problems) typed.Val
 		case s.Enum != nil:
 			return typed.Key(value)
 		case strings.ContainsRune(value, 0):
-			found.add(path, "holds a NUL character")
+			found.Add(path, "holds a NUL character")
 		case value == "":
-			found.add(path, "is blank")
+			found.Add(path, "is blank")
 		case !s.verbatim && placeholder().MatchString(value):
-			found.add(path, "%q is a placeholder: write the real text", prose.Shorten(value, 40))
+			found.Add(path, "%q is a placeholder: write the real text", prose.Shorten(value, 40))
 		}
 		return value
 	default:
@@ -115,13 +116,13 @@ func asQuestion(fields map[string]typed.Value) (string, bool) {
 	return lines(append(question, rest...)...), true
 }
 
-func (s *Schema) tidyFields(fields map[string]typed.Value, path string, found *problems) typed.Value {
+func (s *Schema) tidyFields(fields map[string]typed.Value, path string, found *fault.Problems) typed.Value {
 	tidied := make(map[string]typed.Value, len(fields))
 	for _, spelling := range slices.Sorted(maps.Keys(fields)) {
 		key, value := typed.Key(spelling), fields[spelling]
 		property := s.Properties[key]
 		if _, repeated := tidied[key]; repeated {
-			found.add(path+"/"+key, "appears twice")
+			found.Add(path+"/"+key, "appears twice")
 		}
 		switch {
 		case property == nil:

@@ -8,11 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"prism/internal/fault"
 	"prism/lifecycle"
 	"prism/story"
 )
 
-func parse(name lifecycle.StepName, text string) (*lifecycle.Artifact, []lifecycle.Problem) {
+func parse(name lifecycle.StepName, text string) (*lifecycle.Artifact, []fault.Problem) {
 	step, _ := story.Full.Step(name)
 	return lifecycle.Parse(story.Full.Schema(step), text)
 }

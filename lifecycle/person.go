@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prism/approval"
+	"prism/internal/fault"
 	"prism/internal/prose"
 )
 
@@ -18,7 +19,7 @@ type Approve struct {
 }
 
 // approvable returns the item whose plan has this digest: this one or, for an Epic, the Story whose gate it shows.
-func (it *Item) approvable(digest string) (*Item, *Refusal) {
+func (it *Item) approvable(digest string) (*Item, *fault.Refusal) {
 	named := strings.EqualFold(strings.TrimSpace(digest), it.Plan().Digest())
 	switch {
 	case it.unreadable != nil:
@@ -33,14 +34,14 @@ func (it *Item) approvable(digest string) (*Item, *Refusal) {
 		it.current().prepare()
 		return it.current().approvable(digest)
 	case it.Step().Kind < Approving:
-		return nil, Refuse(StaleDigest, it.nextCommand(), "the plan of %s is being written, so there is none to approve", it.ID)
+		return nil, fault.Refuse(fault.StaleDigest, it.nextCommand(), "the plan of %s is being written, so there is none to approve", it.ID)
 	default:
-		return nil, Refuse(StaleDigest, it.approveCommand(), "%q is not the digest of the plan as it stands: look at it again", digest)
+		return nil, fault.Refuse(fault.StaleDigest, it.approveCommand(), "%q is not the digest of the plan as it stands: look at it again", digest)
 	}
 }
 
 // PlanNamed is the plan that an approval of this digest would cover.
-func (v View) PlanNamed(digest string) (approval.Plan, *Refusal) {
+func (v View) PlanNamed(digest string) (approval.Plan, *fault.Refusal) {
 	it, refusal := v.approvable(digest)
 	if refusal != nil {
 		return approval.Plan{}, refusal
@@ -48,7 +49,7 @@ func (v View) PlanNamed(digest string) (approval.Plan, *Refusal) {
 	return it.Plan(), nil
 }
 
-func (e Approve) happen(t *turn, it *Item) *Refusal {
+func (e Approve) happen(t *turn, it *Item) *fault.Refusal {
 	t.passive = true
 	it, refusal := it.approvable(e.Digest)
 	if refusal != nil || it.step != Gate { // beyond the gate, this plan is approved already
@@ -64,7 +65,7 @@ func (e Approve) happen(t *turn, it *Item) *Refusal {
 	it.Record.Repaired = nil    // the new plan may want otherwise
 	it.localNotes().Claim = nil // an old one could close a Task before this approval is saved
 	if !it.move("", Transition{By: grant.By, Event: OnApprove, Why: "plan " + plan.Digest() + ", by " + string(grant.Channel)}) {
-		return Refuse(HumanRequired, it.approveCommand(), "this project counts only approvals that are signed with an allowed key")
+		return fault.Refuse(fault.HumanRequired, it.approveCommand(), "this project counts only approvals that are signed with an allowed key")
 	}
 	it.resetLoops()
 	it.settle()
@@ -75,12 +76,12 @@ func (it *Item) approveCommand() string {
 	return "prism approve " + it.ID + when(it.graph.facts.Settings().Signed, " --sign")
 }
 
-func (it *Item) wrongStep(verb string) *Refusal {
+func (it *Item) wrongStep(verb string) *fault.Refusal {
 	where := "at " + string(it.step)
 	if !it.Open() {
 		where = "closed"
 	}
-	return Refuse(WrongStep, it.nextCommand(), "%s is %s, so it cannot be %s", it.ID, where, verb)
+	return fault.Refuse(fault.WrongStep, it.nextCommand(), "%s is %s, so it cannot be %s", it.ID, where, verb)
 }
 
 func (it *Item) resetLoops() {
@@ -95,15 +96,15 @@ func (it *Item) resetLoops() {
 // Refine sends an item back to its design, and withdraws its approval.
 type Refine struct{ Feedback string }
 
-func (e Refine) happen(t *turn, it *Item) *Refusal {
+func (e Refine) happen(t *turn, it *Item) *fault.Refusal {
 	t.passive = true
 	transition := Transition{By: t.facts.Actor(), Event: OnRefine, Why: e.Feedback}
 	switch {
 	case it.step == Done && it.Flow.Child == nil && !it.Open():
-		return Refuse(WrongStep, "prism reopen "+it.ID+" "+prose.ShellWord(e.Feedback),
+		return fault.Refuse(fault.WrongStep, "prism reopen "+it.ID+" "+prose.ShellWord(e.Feedback),
 			"%s is closed, so it cannot be refined: reopen it for a repair, or start another Story", it.ID)
 	case !it.Open():
-		return Refuse(WrongStep, reopenCommand(it), "%s is closed, so it cannot be refined until it is open again", it.ID)
+		return fault.Refuse(fault.WrongStep, reopenCommand(it), "%s is closed, so it cannot be refined until it is open again", it.ID)
 	case it.invalid != nil:
 		return it.invalid.refusal()
 	case it.Step().Kind < Approving && it.Record.Approval == nil && slices.Contains(it.Record.Feedback, e.Feedback):
@@ -136,13 +137,13 @@ func (it *Item) everApproved() bool {
 // Retry gives an exhausted loop its rounds back, or lets a Story go on in this work tree and branch.
 type Retry struct{}
 
-func (Retry) happen(t *turn, it *Item) *Refusal {
+func (Retry) happen(t *turn, it *Item) *fault.Refusal {
 	t.passive = true
 	at := t.locate(it)
 	it = at.Item
 	switch {
 	case at.state != Blocked:
-		return Refuse(WrongStep, it.nextCommand(), "%s is not blocked, so there is nothing to retry", it.ID)
+		return fault.Refuse(fault.WrongStep, it.nextCommand(), "%s is not blocked, so there is nothing to retry", it.ID)
 	case !strings.Contains(at.obstacle.Cause+at.obstacle.Remedy, it.retryCommand()):
 		return at.obstacle.refusal()
 	case it.exhausted() == nil:
@@ -160,7 +161,7 @@ func (Retry) happen(t *turn, it *Item) *Refusal {
 // Cancel gives an item up and keeps the code.
 type Cancel struct{ Reason string }
 
-func (e Cancel) happen(t *turn, it *Item) *Refusal {
+func (e Cancel) happen(t *turn, it *Item) *fault.Refusal {
 	t.passive = true
 	t.needAll()
 	switch {
@@ -177,11 +178,11 @@ func (e Cancel) happen(t *turn, it *Item) *Refusal {
 // Reopen repairs a verified Story under the approval that it has.
 type Reopen struct{ Feedback string }
 
-func (e Reopen) happen(t *turn, it *Item) *Refusal {
+func (e Reopen) happen(t *turn, it *Item) *fault.Refusal {
 	t.passive = true
 	epic := it.Parent
 	if !it.move("", Transition{By: t.facts.Actor(), Event: OnReopen, Why: e.Feedback}) {
-		refusal := Refuse(WrongStep, reopenCommand(it), "%s is not a Story that Prism verified and closed", it.ID)
+		refusal := fault.Refuse(fault.WrongStep, reopenCommand(it), "%s is not a Story that Prism verified and closed", it.ID)
 		if it.Open() {
 			refusal.Remedy = "prism refine " + it.ID + " " + prose.ShellWord(e.Feedback)
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
 )
 
@@ -16,11 +17,11 @@ import (
 type revision struct {
 	*Item
 	artifact *Artifact
-	found    problems
+	found    fault.Problems
 }
 
 // revise writes the sections that the artifact holds, and returns the last one that it settles.
-func (it *Item) revise(artifact *Artifact) (Section, problems) {
+func (it *Item) revise(artifact *Artifact) (Section, fault.Problems) {
 	r := &revision{Item: it, artifact: artifact}
 	own := it.Step().Writes
 	first, last := slices.Index(sections, own[0]), slices.Index(sections, own[len(own)-1])
@@ -37,9 +38,9 @@ func (it *Item) revise(artifact *Artifact) (Section, problems) {
 			writers[i]()
 		case i < first:
 		case !r.keeps(section):
-			r.found.add("/"+field, "is missing%s", when(it.has(section), ": send it, or carry it over with `keep: ["+field+"]`"))
+			r.found.Add("/"+field, "is missing%s", when(it.has(section), ": send it, or carry it over with `keep: ["+field+"]`"))
 		case !it.has(section):
-			r.found.add("/keep", "there is no %s to keep yet", field)
+			r.found.Add("/keep", "there is no %s to keep yet", field)
 		}
 	}
 	if sections[last] == Children {
@@ -67,7 +68,7 @@ func (r *revision) keeps(section Section) bool {
 
 func (r *revision) need(field string, given bool) {
 	if !given {
-		r.found.add("/"+field, "is missing: a section is sent whole")
+		r.found.Add("/"+field, "is missing: a section is sent whole")
 	}
 }
 
@@ -79,7 +80,7 @@ func (r *revision) writeRequirements() {
 	for i, requirement := range a.Requirements {
 		id := strings.ToUpper(requirement.ID)
 		if slices.Contains(ids, id) {
-			r.found.add(fmt.Sprintf("/requirements/%d/id", i), "%s is used twice", id)
+			r.found.Add(fmt.Sprintf("/requirements/%d/id", i), "%s is used twice", id)
 			continue
 		}
 		if id == "" {
@@ -96,7 +97,7 @@ func (r *revision) writeRequirements() {
 		headed("Assumptions", bullets(a.Assumptions)))
 	r.Acceptance = paragraphs(criteria...)
 	if len(r.Acceptance) > maxAcceptanceBytes {
-		r.found.add("/requirements", "the acceptance criteria exceed %d KiB together: shorten them, or split the work", maxAcceptanceBytes>>10)
+		r.found.Add("/requirements", "the acceptance criteria exceed %d KiB together: shorten them, or split the work", maxAcceptanceBytes>>10)
 	}
 	r.Record.Requirements = ids
 	r.Record.Written.Description, r.Record.Written.Acceptance = textHash(r.Description), textHash(r.Acceptance)
@@ -112,13 +113,13 @@ func (r *revision) writeDesign() {
 		covered = append(covered, decision.Covers...)
 	}
 	if missing := without(r.RequirementIDs(), covered); r.Flow.NeedsDecisions && len(missing) > 0 {
-		r.found.add("/decisions", "no decision covers %s", list(missing))
+		r.found.Add("/decisions", "no decision covers %s", list(missing))
 	}
 	r.Record.Scope = slices.Clone(a.Files)
 	for i, citation := range a.Evidence {
 		cited, exists := r.cited(citation)
 		if !exists {
-			r.found.add(fmt.Sprintf("/evidence/%d", i), "%s does not exist in the project; cite path or path:line, and put new files in `files`", cited)
+			r.found.Add(fmt.Sprintf("/evidence/%d", i), "%s does not exist in the project; cite path or path:line, and put new files in `files`", cited)
 		}
 		if folder := path.Dir(cited); len(a.Files) == 0 && folder != "." {
 			r.Record.Scope = append(r.Record.Scope, folder)
@@ -154,7 +155,7 @@ func (r *revision) known(at string, covers []string) []string {
 	}
 	covers = unique(lists.Map(covers, strings.ToUpper))
 	if unknown := without(covers, ids); len(unknown) > 0 {
-		r.found.add(at, "%s is not a requirement; they are %s", list(unknown), someOf(ids, 20))
+		r.found.Add(at, "%s is not a requirement; they are %s", list(unknown), someOf(ids, 20))
 	}
 	return covers
 }

@@ -1,10 +1,11 @@
 package lifecycle
 
 import (
+	"prism/internal/fault"
 	"prism/internal/prose"
 )
 
-func (s *submission) ask() *Refusal {
+func (s *submission) ask() *fault.Refusal {
 	it, questions := s.it, s.artifact.Questions
 	if s.alone("questions", Artifact{Questions: questions}); len(s.found) > 0 {
 		return s.invalid()
@@ -28,10 +29,10 @@ func (it *Item) unanswered() []*Question {
 	return open
 }
 
-func (s *submission) answer() *Refusal {
+func (s *submission) answer() *fault.Refusal {
 	open, answers := s.it.unanswered(), s.artifact.Answers
 	if len(answers) != len(open) && len(answers) != 1 && len(s.found) == 0 {
-		s.found.add("/answers", "has %s for %s: give one each, in order, or one for them all; UNKNOWN is an answer",
+		s.found.Add("/answers", "has %s for %s: give one each, in order, or one for them all; UNKNOWN is an answer",
 			prose.Count(len(answers), "answer"), prose.Count(len(open), "question"))
 	}
 	if len(s.found) > 0 {

@@ -33,7 +33,7 @@ func (r *revision) writeChildren() {
 			entry = &r.Record.Entries[len(r.Record.Entries)-1]
 		}
 		if slices.Contains(keys, entry.Key) {
-			r.found.add(r.childPath(i, "key"), "%s is used twice", entry.Key)
+			r.found.Add(r.childPath(i, "key"), "%s is used twice", entry.Key)
 			continue
 		}
 		keys = append(keys, entry.Key)
@@ -53,7 +53,7 @@ func (r *revision) writeChildren() {
 		r.Record.Checks = r.defaultChecks()
 	}
 	if len(r.Record.Entries) > maxChildren {
-		r.found.add("/"+r.Flow.field(Children), "the plan would have more than %d: split the work", maxChildren)
+		r.found.Add("/"+r.Flow.field(Children), "the plan would have more than %d: split the work", maxChildren)
 		return
 	}
 	r.mirror()
@@ -61,7 +61,7 @@ func (r *revision) writeChildren() {
 
 func (r *revision) writeEntry(i int, child Child, entry *Entry) {
 	if entry.Title = prose.OneLine(child.Title); len(entry.Title) > maxTitleBytes {
-		r.found.add(r.childPath(i, "title"), "is longer than the %d bytes that Beads allows", maxTitleBytes)
+		r.found.Add(r.childPath(i, "title"), "is longer than the %d bytes that Beads allows", maxTitleBytes)
 	}
 	entry.Body = paragraphs(child.Request, labelled("Done when", child.DoneWhen), child.Details,
 		lines(labelled("Size", child.Size), labelled("Risk", child.Risk), labelled("Rollback", child.Rollback)))
@@ -73,7 +73,7 @@ func (r *revision) writeEntry(i int, child Child, entry *Entry) {
 	entry.Check, entry.Manual = Check{}, child.Manual
 	if child.Check == "" {
 		if child.Manual == "" {
-			r.found.add(r.childPath(i, "check"), "is missing: give a command, or `manual:` what to look at where no command can tell")
+			r.found.Add(r.childPath(i, "check"), "is missing: give a command, or `manual:` what to look at where no command can tell")
 		}
 		return
 	}
@@ -81,13 +81,13 @@ func (r *revision) writeEntry(i int, child Child, entry *Entry) {
 	if dir := filepath.ToSlash(filepath.Clean(child.Dir)); dir != "." {
 		entry.Check.Dir = dir
 		if !filepath.IsLocal(dir) || strings.Contains(dir, "\n") {
-			r.found.add(r.childPath(i, "dir"), "must be a folder inside the project, relative to it")
+			r.found.Add(r.childPath(i, "dir"), "must be a folder inside the project, relative to it")
 		}
 	}
 	if child.Timeout != "" {
 		entry.Check.Timeout = strings.ToLower(child.Timeout) + when(strings.Trim(child.Timeout, "0123456789") == "", "s")
 		if limit, err := time.ParseDuration(entry.Check.Timeout); err != nil || limit <= 0 || limit > maxTimeout {
-			r.found.add(r.childPath(i, "timeout"), "must be a duration such as 90s or 20m, up to 24h")
+			r.found.Add(r.childPath(i, "timeout"), "must be a duration such as 90s or 20m, up to 24h")
 		}
 	}
 }
@@ -98,7 +98,7 @@ func (r *revision) knownKeys(at string, keys []string) []string {
 		if entry := r.entryByKey(key); entry != nil {
 			known = append(known, entry.Key)
 		} else {
-			r.found.add(at, "%s is not a key of this plan", key)
+			r.found.Add(at, "%s is not a key of this plan", key)
 		}
 	}
 	return unique(known)
@@ -109,7 +109,7 @@ func (r *revision) writeDrops(listed []string) {
 		at := fmt.Sprintf("/drop/%d/key", i)
 		for _, key := range r.knownKeys(at, []string{drop.Key}) {
 			if slices.Contains(listed, key) {
-				r.found.add(at, "%s is both listed and dropped", key)
+				r.found.Add(at, "%s is both listed and dropped", key)
 			}
 			r.entryByKey(key).Drop = drop.Reason
 		}
@@ -134,7 +134,7 @@ func (r *revision) checkChildren() {
 	r.graph.needAll()
 	field := "/" + r.Flow.field(Children)
 	if !r.has(Children) {
-		r.found.add(field, "the plan needs at least one %s", noun(r.Flow.childType()))
+		r.found.Add(field, "the plan needs at least one %s", noun(r.Flow.childType()))
 		return
 	}
 	ids := r.RequirementIDs()
@@ -146,11 +146,11 @@ func (r *revision) checkChildren() {
 		unknowable = unknowable || entry.Adopted && len(entry.Covers) == 0 && r.Record.Written.Acceptance == ""
 		gone := without(entry.Covers, ids)
 		if child.Open() && len(gone) > 0 && len(gone) == len(entry.Covers) && r.indexOf(entry.Key) < 0 {
-			r.found.add(field, "%s covers only %s, which is gone: list it again, or drop it", entry.Key, list(gone))
+			r.found.Add(field, "%s covers only %s, which is gone: list it again, or drop it", entry.Key, list(gone))
 		}
 	}
 	if missing := without(ids, covered); len(missing) > 0 && !unknowable {
-		r.found.add(field, "no %s covers %s", noun(r.Flow.childType()), list(missing))
+		r.found.Add(field, "no %s covers %s", noun(r.Flow.childType()), list(missing))
 	}
 	for _, cycle := range precedenceOf(r.Children).cycles() {
 		// The closing edge is the one that the author most likely just wrote.
@@ -159,7 +159,7 @@ func (r *revision) checkChildren() {
 		if i := r.indexOf(closing); i >= 0 {
 			at = r.childPath(i, "after")
 		}
-		r.found.add(at, "%s is a cycle", arrows(append([]string{closing}, cycle[:len(cycle)-1]...)))
+		r.found.Add(at, "%s is a cycle", arrows(append([]string{closing}, cycle[:len(cycle)-1]...)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"prism/approval"
+	"prism/internal/fault"
 )
 
 // FormatVersion is the version of Record that this build reads and writes.
@@ -151,14 +152,14 @@ type Transition struct {
 	Sent string `json:"sent,omitempty"`
 }
 
-func decodeRecord(issue Issue) (Record, *Refusal) {
+func decodeRecord(issue Issue) (Record, *fault.Refusal) {
 	var head struct {
 		Version int `json:"v"`
 	}
 	var record Record
 	err := json.Unmarshal(issue.State, &head)
 	if err == nil && head.Version > FormatVersion {
-		return record, Refuse(NewerFormat, "upgrade Prism, then run the command again",
+		return record, fault.Refuse(fault.NewerFormat, "upgrade Prism, then run the command again",
 			"%s was written in format %d, and this Prism reads format %d", issue.ID, head.Version, FormatVersion)
 	}
 	if err == nil {
@@ -170,8 +171,8 @@ func decodeRecord(issue Issue) (Record, *Refusal) {
 	return record, nil
 }
 
-func damaged(id string) *Refusal {
-	return Refuse(DamagedState, "bd update "+id+" --unset-metadata prism",
+func damaged(id string) *fault.Refusal {
+	return fault.Refuse(fault.DamagedState, "bd update "+id+" --unset-metadata prism",
 		"the Prism metadata of %s is not readable; without it, the item is adopted afresh at its phase", id)
 }
 

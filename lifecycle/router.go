@@ -3,18 +3,19 @@ package lifecycle
 import (
 	"slices"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
 )
 
 // resolve turns an ID into the Story or Epic that it stands for, ready to decide on.
-func (g *graph) resolve(id string) (*Item, *Refusal) {
+func (g *graph) resolve(id string) (*Item, *fault.Refusal) {
 	it := g.item(id)
 	if it == nil {
-		return nil, Refuse(UnknownItem, "prism status", "there is no item %q", id)
+		return nil, fault.Refuse(fault.UnknownItem, "prism status", "there is no item %q", id)
 	}
 	if it.Flow == nil {
 		if it.Parent == nil || it.Parent.Type != TypeStory {
-			return nil, Refuse(WrongType, "bd update "+id+" --type story",
+			return nil, fault.Refuse(fault.WrongType, "bd update "+id+" --type story",
 				"%s is %s that belongs to no Story; Prism can take it up as a Story", id, article(it.Type))
 		}
 		it = it.Parent
@@ -87,7 +88,7 @@ func (t *turn) overview(it *Item) []Step {
 
 // Choose picks the item that a command without an ID means: the only open one or, for
 // a command that applies to one state only, the only one in that state.
-func Choose(overview []Step, command string, state State) (string, *Refusal) {
+func Choose(overview []Step, command string, state State) (string, *fault.Refusal) {
 	choices := filter(overview, func(step Step) bool {
 		if state == "" {
 			return step.Epic == ""
@@ -98,12 +99,12 @@ func Choose(overview []Step, command string, state State) (string, *Refusal) {
 	case len(choices) == 1:
 		return choices[0].ID, nil
 	case len(overview) == 0:
-		return "", Refuse(AmbiguousItem, `prism lifecycle start "REQUEST"`, "no Story or Epic is open")
+		return "", fault.Refuse(fault.AmbiguousItem, `prism lifecycle start "REQUEST"`, "no Story or Epic is open")
 	case len(choices) == 0:
-		return "", Refuse(AmbiguousItem, "prism status", "no item is at a %s", state)
+		return "", fault.Refuse(fault.AmbiguousItem, "prism status", "no item is at a %s", state)
 	}
-	return "", Refuse(AmbiguousItem, command+" "+choices[0].ID, "%d items are open: name the one you mean", len(choices)).
-		with(lists.Map(choices, func(step Step) Problem {
-			return Problem{Path: step.ID, Message: step.Title + " (" + noun(step.Type) + ", " + step.Phase + ")"}
+	return "", fault.Refuse(fault.AmbiguousItem, command+" "+choices[0].ID, "%d items are open: name the one you mean", len(choices)).
+		With(lists.Map(choices, func(step Step) fault.Problem {
+			return fault.Problem{Path: step.ID, Message: step.Title + " (" + noun(step.Type) + ", " + step.Phase + ")"}
 		}))
 }

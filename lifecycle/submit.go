@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 )
 
@@ -31,11 +32,11 @@ type submission struct {
 	Submit
 	it       *Item
 	artifact *Artifact
-	found    problems
+	found    fault.Problems
 	sent     string
 }
 
-func (e Submit) happen(t *turn, it *Item) *Refusal {
+func (e Submit) happen(t *turn, it *Item) *fault.Refusal {
 	t.continuing = true
 	document := readDocument(e.Artifact)
 	s := &submission{turn: t, Submit: e, it: it, sent: fingerprint(e.Ticket, string(encode(document.value)))}
@@ -50,7 +51,7 @@ func (e Submit) happen(t *turn, it *Item) *Refusal {
 		t.needAll() // a child attached through bd has an ID outside the family
 	}
 	if !current || tree != "" && !bound || !it.Open() || schema == nil {
-		return Refuse(StaleTicket, it.nextCommand(), "%s is not the current ticket: the step or the plan has changed, and nothing was saved", e.Ticket)
+		return fault.Refuse(fault.StaleTicket, it.nextCommand(), "%s is not the current ticket: the step or the plan has changed, and nothing was saved", e.Ticket)
 	}
 	if obstacle := t.obstacle(it); obstacle != nil {
 		return obstacle.refusal()
@@ -62,7 +63,7 @@ func (e Submit) happen(t *turn, it *Item) *Refusal {
 		return s.back()
 	}
 	if bound && tree != treeSuffix(it.tree().ID) {
-		return Refuse(TreeChanged, it.nextCommand(), "files changed after this brief was written, so its verdict is void")
+		return fault.Refuse(fault.TreeChanged, it.nextCommand(), "files changed after this brief was written, so its verdict is void")
 	}
 	refusal := s.take(step.Kind)
 	if refusal == nil && !t.decision.Again {
@@ -71,7 +72,7 @@ func (e Submit) happen(t *turn, it *Item) *Refusal {
 	return refusal
 }
 
-func (s *submission) take(kind Kind) *Refusal {
+func (s *submission) take(kind Kind) *fault.Refusal {
 	switch kind {
 	case Planning:
 		return s.plan()
@@ -89,13 +90,13 @@ func (s *submission) take(kind Kind) *Refusal {
 }
 
 // invalid is the refusal for the problems found so far, or nil if there are none.
-func (s *submission) invalid() *Refusal {
+func (s *submission) invalid() *fault.Refusal {
 	const mostProblems = 200
 	if len(s.found) == 0 {
 		return nil
 	}
-	return Refuse(InvalidArtifact, "prism lifecycle submit "+s.Ticket, "the %s artifact has %s, and nothing was saved",
-		s.it.step, prose.Count(len(s.found), "problem")).with(s.found[:min(len(s.found), mostProblems)])
+	return fault.Refuse(fault.InvalidArtifact, "prism lifecycle submit "+s.Ticket, "the %s artifact has %s, and nothing was saved",
+		s.it.step, prose.Count(len(s.found), "problem")).With(s.found[:min(len(s.found), mostProblems)])
 }
 
 func (s *submission) transition(event Trigger, why string) Transition {
@@ -105,29 +106,29 @@ func (s *submission) transition(event Trigger, why string) Transition {
 // alone reports any field beside the one that replaces the step's artifact: it would be lost.
 func (s *submission) alone(field string, only Artifact) {
 	if string(encode(only)) != string(encode(*s.artifact)) {
-		s.found.add("/"+field, "must be sent alone")
+		s.found.Add("/"+field, "must be sent alone")
 	}
 }
 
-func (s *submission) back() *Refusal {
+func (s *submission) back() *fault.Refusal {
 	it, back := s.it, s.artifact.Back
 	s.alone("back", Artifact{Back: back, Summary: when(it.Step().Kind != Planning, s.artifact.Summary)})
 	to, known := it.Flow.placeOf(back.To)
 	if known && len(s.found) == 0 && !it.move(to, s.transition(OnBack, back.Reason)) {
-		s.found.add("/back/to", "%s does not come before %s", to, it.step)
+		s.found.Add("/back/to", "%s does not come before %s", to, it.step)
 	}
 	it.Record.Feedback = append(it.Record.Feedback, back.Reason)
 	s.continuing = false
 	return s.invalid()
 }
 
-func (s *submission) plan() *Refusal {
+func (s *submission) plan() *fault.Refusal {
 	it := s.it
 	if s.artifact.Questions != nil {
 		return s.ask()
 	}
 	last, found := it.revise(s.artifact)
-	if s.found = s.found.distinct(found); len(s.found) > 0 {
+	if s.found.Merge(found); len(s.found) > 0 {
 		return s.invalid()
 	}
 	it.Record.Home, it.Record.Rounds, s.heard = s.facts.Root(), 0, last
@@ -141,13 +142,13 @@ func (s *submission) plan() *Refusal {
 }
 
 // reply takes what an agent reports the person to have said at the gate. That is never an approval.
-func (s *submission) reply() *Refusal {
+func (s *submission) reply() *fault.Refusal {
 	it, artifact := s.it, s.artifact
 	if artifact.Decision == decisionApprove {
-		return Refuse(HumanRequired, it.approveCommand(), "only a person can approve: show them the gate, and stop")
+		return fault.Refuse(fault.HumanRequired, it.approveCommand(), "only a person can approve: show them the gate, and stop")
 	}
 	if artifact.Decision == decisionRefine && artifact.Feedback == "" {
-		s.found = s.found.distinct(problems{{Path: "/feedback", Message: "is missing: say what the person wants changed"}})
+		s.found.Merge(fault.Problems{{Path: "/feedback", Message: "is missing: say what the person wants changed"}})
 	}
 	if len(s.found) == 0 && artifact.Decision == decisionRefine {
 		it.refine(s.transition(OnRefine, artifact.Feedback))
@@ -155,7 +156,7 @@ func (s *submission) reply() *Refusal {
 	return s.invalid()
 }
 
-func (s *submission) claimDone() *Refusal {
+func (s *submission) claimDone() *fault.Refusal {
 	if len(s.found) == 0 {
 		s.it.localNotes().Claim = &Claim{
 			For: s.it.round(), Sent: s.sent, By: s.facts.Actor(), At: s.At,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
 )
@@ -20,9 +21,9 @@ func (s *submission) checkFindings(good, bad string) {
 	})
 	switch verdict := s.artifact.Verdict; {
 	case verdict == bad && len(s.artifact.Findings) == 0:
-		s.found.add("/findings", "is missing: %s needs at least one", bad)
+		s.found.Add("/findings", "is missing: %s needs at least one", bad)
 	case verdict == good && material:
-		s.found.add("/verdict", "cannot be %s with a critical or major finding", good)
+		s.found.Add("/verdict", "cannot be %s with a critical or major finding", good)
 	}
 }
 
@@ -31,19 +32,19 @@ func (s *submission) findings() string {
 }
 
 // failing refuses a good verdict unless the step's checks pass. It asks for another turn if they have yet to run.
-func (s *submission) failing() *Refusal {
+func (s *submission) failing() *fault.Refusal {
 	checks := s.it.dueChecks()
 	if s.awaits(s.it, checks, Job{Fresh: s.At, Prove: s.it.unprovable() == ""}) {
 		s.decision.Again = true
 		return nil
 	}
 	if failed := s.failures(checks); len(failed) > 0 {
-		return Refuse(CheckFailed, s.it.nextCommand(), "%s failed, so nothing was closed", prose.Count(len(failed), "check")).with(failed)
+		return fault.Refuse(fault.CheckFailed, s.it.nextCommand(), "%s failed, so nothing was closed", prose.Count(len(failed), "check")).With(failed)
 	}
 	return nil
 }
 
-func (s *submission) review() *Refusal {
+func (s *submission) review() *fault.Refusal {
 	it := s.it
 	if s.checkFindings(verdictAccept, verdictRepair); len(s.found) > 0 {
 		return s.invalid()
@@ -70,7 +71,7 @@ func (s *submission) review() *Refusal {
 	return nil
 }
 
-func (s *submission) judge() *Refusal {
+func (s *submission) judge() *fault.Refusal {
 	s.checkFindings(verdictPass, verdictGap)
 	if s.artifact.Verdict == verdictGap {
 		return s.bounce()
@@ -78,7 +79,7 @@ func (s *submission) judge() *Refusal {
 	it := s.it
 	evidence := s.evidence()
 	if s.artifact.Gap != "" {
-		s.found.add("/gap", "goes with `verdict: gap`")
+		s.found.Add("/gap", "goes with `verdict: gap`")
 	}
 	if len(s.found) > 0 {
 		return s.invalid()
@@ -119,21 +120,21 @@ func (s *submission) evidence() []Evidence {
 	for i, requirement := range s.artifact.Requirements {
 		id := strings.ToUpper(requirement.ID)
 		if id != "" && len(ids) > 0 && !slices.Contains(ids, id) {
-			s.found.add(fmt.Sprintf("/requirements/%d/id", i), "%s is not a requirement", id)
+			s.found.Add(fmt.Sprintf("/requirements/%d/id", i), "%s is not a requirement", id)
 		}
 		evidence, given = append(evidence, Evidence{ID: id, Text: requirement.Evidence}), append(given, id)
 	}
 	if missing := without(ids, given); len(missing) > 0 && s.artifact.Verdict == verdictPass {
-		s.found.add("/requirements", "has no evidence for %s", list(missing))
+		s.found.Add("/requirements", "has no evidence for %s", list(missing))
 	}
 	return evidence
 }
 
 // bounce returns to the earliest thing at fault. A gap in the work changes no plan, so it asks nobody.
-func (s *submission) bounce() *Refusal {
+func (s *submission) bounce() *fault.Refusal {
 	it, artifact := s.it, s.artifact
 	if artifact.Gap == "" {
-		s.found.add("/gap", "is missing: name the earliest thing at fault")
+		s.found.Add("/gap", "is missing: name the earliest thing at fault")
 	}
 	if len(s.found) > 0 {
 		return s.invalid()

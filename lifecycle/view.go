@@ -1,6 +1,10 @@
 package lifecycle
 
-import "slices"
+import (
+	"slices"
+
+	"prism/internal/fault"
+)
 
 // View is one item, for reading only.
 type View struct {
@@ -9,7 +13,7 @@ type View struct {
 }
 
 // View returns an item as the rules see it, and saves nothing.
-func (c Catalog) View(snapshot Snapshot, id string, facts Facts) (View, *Refusal) {
+func (c Catalog) View(snapshot Snapshot, id string, facts Facts) (View, *fault.Refusal) {
 	t := &turn{graph: c.graph(snapshot, facts), offline: true}
 	it, refusal := t.resolve(id)
 	return View{it, t}, refusal
@@ -39,16 +43,16 @@ func (v View) History() []HistoryLine {
 }
 
 // Changed is the diff that the item's current step is about.
-func (v View) Changed() (Diff, *Refusal) { return v.changed(v.since) }
+func (v View) Changed() (Diff, *fault.Refusal) { return v.changed(v.since) }
 
 // ChangedInAll is the diff of all of a Story's work so far.
-func (v View) ChangedInAll() (Diff, *Refusal) {
+func (v View) ChangedInAll() (Diff, *fault.Refusal) {
 	return v.changed(func() Mark { return v.Record.Work.Mark })
 }
 
-func (v View) changed(since func() Mark) (Diff, *Refusal) {
+func (v View) changed(since func() Mark) (Diff, *fault.Refusal) {
 	if v.Record.Work == nil || !v.Open() {
-		return Diff{}, Refuse(WrongStep, "prism report "+v.ID, "%s has no work under way", v.ID)
+		return Diff{}, fault.Refuse(fault.WrongStep, "prism report "+v.ID, "%s has no work under way", v.ID)
 	}
 	if obstacle := v.misplaced(v.tree()); obstacle != nil {
 		return Diff{}, obstacle.refusal()
@@ -57,10 +61,10 @@ func (v View) changed(since func() Mark) (Diff, *Refusal) {
 }
 
 // Recheck is the job that runs the approved checks here: what the current step waits for, or else all.
-func (v View) Recheck() (Job, *Refusal) {
+func (v View) Recheck() (Job, *fault.Refusal) {
 	it := v.turn.locate(v.Item).Item
 	if !it.Approved() {
-		return Job{}, Refuse(HumanRequired, it.nextCommand(), "no approval holds for the plan of %s, so none of its commands may run", it.ID)
+		return Job{}, fault.Refuse(fault.HumanRequired, it.nextCommand(), "no approval holds for the plan of %s, so none of its commands may run", it.ID)
 	}
 	job := Job{Item: it.ID, Checks: it.Checks()}
 	if work := it.Record.Work; it.Open() && work != nil && it.misplaced(it.tree()) == nil {

@@ -12,13 +12,14 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/typed"
 )
 
-func (s *Schema) violations(value typed.Value) problems {
+func (s *Schema) violations(value typed.Value) fault.Problems {
 	const location = "urn:prism:artifact"
-	var found problems
+	var found fault.Problems
 	compiler := jsonschema.NewCompiler()
 	source, err := jsonschema.UnmarshalJSON(bytes.NewReader(encode(s)))
 	if err == nil {
@@ -30,12 +31,12 @@ func (s *Schema) violations(value typed.Value) problems {
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](compiler.MustCompile(location).Validate(value)); ok {
 		s.explain(invalid, &found)
 	}
-	slices.SortStableFunc(found, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(found, func(a, b fault.Problem) int { return strings.Compare(a.Path, b.Path) })
 	return found
 }
 
 // explain words a violation for the agent that has to mend it.
-func (s *Schema) explain(violation *jsonschema.ValidationError, found *problems) {
+func (s *Schema) explain(violation *jsonschema.ValidationError, found *fault.Problems) {
 	for _, cause := range violation.Causes {
 		s.explain(cause, found)
 	}
@@ -54,34 +55,25 @@ func (s *Schema) explain(violation *jsonschema.ValidationError, found *problems)
 	switch broken := violation.ErrorKind.(type) {
 	case *kind.Required:
 		for _, field := range broken.Missing {
-			found.add(path+"/"+field, "is missing")
+			found.Add(path+"/"+field, "is missing")
 		}
 	case *kind.AdditionalProperties:
 		for _, field := range broken.Properties {
-			found.add(path+"/"+field, "is not a field here; the fields are %s", list(slices.Sorted(maps.Keys(here.Properties))))
+			found.Add(path+"/"+field, "is not a field here; the fields are %s", list(slices.Sorted(maps.Keys(here.Properties))))
 		}
 	case *kind.Type:
 		if here.Type == "object" {
-			found.add(path, "must have the fields %s", list(here.Required))
+			found.Add(path, "must have the fields %s", list(here.Required))
 		} else {
-			found.add(path, `must be text; if it holds ": " or starts with a bracket, quote it`)
+			found.Add(path, `must be text; if it holds ": " or starts with a bracket, quote it`)
 		}
 	case *kind.Enum:
-		found.add(path, "must be one of %s", list(here.Enum))
+		found.Add(path, "must be one of %s", list(here.Enum))
 	case *kind.Pattern:
-		found.add(path, "%q must be one name of letters, digits, dots and dashes", prose.Shorten(broken.Got, 40))
+		found.Add(path, "%q must be one name of letters, digits, dots and dashes", prose.Shorten(broken.Got, 40))
 	case *kind.MinItems:
-		found.add(path, "is empty")
+		found.Add(path, "is empty")
 	default:
-		found.add(path, "%s", broken.LocalizedString(message.NewPrinter(language.English)))
+		found.Add(path, "%s", broken.LocalizedString(message.NewPrinter(language.English)))
 	}
-}
-
-// distinct keeps one problem for each path where the schema has already spoken.
-func (p problems) distinct(more problems) problems {
-	covered := make(map[string]bool, len(p))
-	for _, problem := range p {
-		covered[problem.Path] = true
-	}
-	return append(p, filter(more, func(problem Problem) bool { return !covered[problem.Path] })...)
 }

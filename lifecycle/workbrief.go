@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
 )
@@ -86,6 +87,6 @@ func (t *turn) workContext(it *Item) string {
 	return paragraphs(findings, failure, begun, it.taskContext())
 }
 
-func problemList(found []Problem) string {
-	return paragraphs(lists.Map(found, func(problem Problem) string { return code(problem.Path) + " " + problem.Message })...)
+func problemList(found []fault.Problem) string {
+	return paragraphs(lists.Map(found, func(problem fault.Problem) string { return code(problem.Path) + " " + problem.Message })...)
 }

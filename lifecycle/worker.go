@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"prism/approval"
+	"prism/internal/fault"
 	"prism/internal/lists"
 )
 
@@ -73,7 +74,7 @@ func (b Baseline) newlyApproved(it *Item) bool {
 	return it.Open() && it.Record.Approval != nil && it.Record.Approval.Sum != b.Approved
 }
 
-func (b Baseline) happen(t *turn, it *Item) *Refusal { //nolint:unparam // the signature is Event's
+func (b Baseline) happen(t *turn, it *Item) *fault.Refusal { //nolint:unparam // the signature is Event's
 	for _, task := range b.closedByHand(it) {
 		task.Status = StatusOpen
 		t.touch(task)

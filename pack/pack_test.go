@@ -13,9 +13,9 @@ import (
 	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
-	"prism/internal/calleetest"
 	"prism/internal/engine"
-	"prism/internal/testkit"
+	"prism/internal/test/calleetest"
+	"prism/internal/test/testkit"
 	"prism/pack"
 )
 

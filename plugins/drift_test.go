@@ -13,16 +13,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/cli"
-	"prism/lifecycle"
+	"prism/internal/fault"
 	"prism/plugins"
 )
 
 // prism runs a plugins command on a checkout, and returns what it finds wrong.
-func prism(t *testing.T, command, root string) []lifecycle.Problem {
+func prism(t *testing.T, command, root string) []fault.Problem {
 	t.Helper()
 	var out bytes.Buffer
 	code := cli.Main(t.Context(), []string{"--json", "plugins", command, root}, nil, &out, &out)
-	var result struct{ Error lifecycle.Refusal }
+	var result struct{ Error fault.Refusal }
 	require.NoError(t, json.Unmarshal(out.Bytes(), &result), out.String())
 	require.Equal(t, len(result.Error.Problems) == 0, code == 0, out.String())
 	return result.Error.Problems
@@ -73,7 +73,7 @@ func plant(t *testing.T, root string, drifts []drift, mend func(t *testing.T, pa
 				require.NoError(t, os.Remove(path))
 			}
 			problems := prism(t, "check", root)
-			assert.True(t, slices.ContainsFunc(problems, func(p lifecycle.Problem) bool {
+			assert.True(t, slices.ContainsFunc(problems, func(p fault.Problem) bool {
 				return strings.Contains(p.Path+" "+p.Message, d.file) && strings.Contains(p.Message, d.finding) && strings.Contains(p.Message, "Fix: ")
 			}), "no %q in %v", d.finding, problems)
 			mend(t, path, original)

@@ -3,7 +3,6 @@ package plugins
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/host"
-	"prism/lifecycle"
 )
 
 // Installer puts the plugins that this binary generates into one host, for one user.
@@ -45,10 +44,6 @@ func NewInstaller(h *host.Host, prismHome string) (*Installer, error) {
 	}
 	marketplace, err := filepath.Abs(filepath.Join(prismHome, "plugins", h.Name))
 	return &Installer{host: h, marketplace: marketplace, home: home}, err
-}
-
-func fault(remedy, format string, args ...any) error {
-	return &lifecycle.Fault{Err: fmt.Errorf(format, args...), Remedy: remedy}
 }
 
 func (in *Installer) receiptPath() string { return filepath.Join(in.marketplace, "receipt.json") }
@@ -112,12 +107,12 @@ func (in *Installer) checkRoom(receipt *Receipt) error {
 	copies := in.copies(receipt.Plugins)
 	for _, name := range copies.paths() {
 		if sum := in.digestOf(name); sum != "" && sum != digest(copies[name]) && sum != receipt.Copies[name] {
-			return fault("move that file away, and try again", "%s is not as Prism installed it, so nothing was changed", filepath.Join(in.home, name))
+			return fault.Fail("move that file away, and try again", "%s is not as Prism installed it, so nothing was changed", filepath.Join(in.home, name))
 		}
 	}
 	if setup.Settings == "" {
 		if len(setup.Add) > 0 && !OnPath(in.host.Name) {
-			return fault("install "+in.host.Title+" and try again", "%s is not on PATH", in.host.Name)
+			return fault.Fail("install "+in.host.Title+" and try again", "%s is not on PATH", in.host.Name)
 		}
 		return nil
 	}
@@ -126,7 +121,7 @@ func (in *Installer) checkRoom(receipt *Receipt) error {
 		return err
 	}
 	if known := s.get(marketplaceKey); known.Exists() && known.Get("source.path").Str != in.marketplace {
-		return fault(in.host.Name+" plugin marketplace remove "+marketplaceName, "%s already has another marketplace named %s", s.path, marketplaceName)
+		return fault.Fail(in.host.Name+" plugin marketplace remove "+marketplaceName, "%s already has another marketplace named %s", s.path, marketplaceName)
 	}
 	if s.allowed(setup.Permission) < 0 {
 		receipt.Permission = setup.Permission
@@ -166,7 +161,7 @@ func (in *Installer) run(ctx context.Context, command []string, plugin string) e
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.WaitDelay = time.Second
 	if said, err := cmd.CombinedOutput(); err != nil {
-		return fault("mend what "+in.host.Title+" reports, and try again", "`%s` failed (%w): %s", strings.Join(args, " "), err, strings.TrimSpace(string(said)))
+		return fault.Fail("mend what "+in.host.Title+" reports, and try again", "`%s` failed (%w): %s", strings.Join(args, " "), err, strings.TrimSpace(string(said)))
 	}
 	return nil
 }

@@ -3,4 +3,4 @@
 set -eu
 cd "$(dirname "$0")/.."
 make tools
-exec go test -count=1 -v ./internal/e2e
+exec go test -count=1 -v ./internal/test/e2e

@@ -10,8 +10,8 @@ import (
 	"prism/internal/assistant/provider"
 	"prism/internal/assistant/session"
 	"prism/internal/assistant/tools"
+	"prism/internal/fault"
 	"prism/internal/worker"
-	"prism/lifecycle"
 )
 
 // DefaultMaxTokens bounds one reply.
@@ -92,7 +92,7 @@ func (a *agent) loop(ctx context.Context) (string, error) {
 		case reply.Cut:
 			return text, a.cutShort()
 		case text == "" && t.nudges == mostNudges:
-			return "", &lifecycle.Fault{Err: errors.New("the model keeps giving empty replies"), Remedy: "put it another way, or use another model"}
+			return "", &fault.Failure{Err: errors.New("the model keeps giving empty replies"), Remedy: "put it another way, or use another model"}
 		case text == "":
 			t.nudges, err = t.nudges+1, a.whisper("Your reply was empty. Call a tool, or answer.")
 		case a.leads && t.unverified && !t.sentBack && len(a.workspace.Checks) > 0:
@@ -104,11 +104,11 @@ func (a *agent) loop(ctx context.Context) (string, error) {
 			return text, err
 		}
 	}
-	return "", &lifecycle.Fault{Err: fmt.Errorf("the model has not finished after %d rounds", a.rounds), Remedy: "tell it to go on, or give it a smaller task"}
+	return "", &fault.Failure{Err: fmt.Errorf("the model has not finished after %d rounds", a.rounds), Remedy: "tell it to go on, or give it a smaller task"}
 }
 
 func (a *agent) cutShort() error {
-	return &lifecycle.Fault{
+	return &fault.Failure{
 		Err:    fmt.Errorf("the reply stopped at the limit of %d tokens", a.outputTokens()),
 		Remedy: "ask for the rest, or raise --max-tokens (at most a quarter of context_window is used)",
 	}

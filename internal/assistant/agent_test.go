@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/config"
-	mt "prism/internal/modeltest"
+	mt "prism/internal/test/modeltest"
 )
 
 func TestEveryCallGetsOneResultInOrder(t *testing.T) {

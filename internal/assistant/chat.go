@@ -16,7 +16,7 @@ import (
 	"prism/internal/assistant/session"
 	"prism/internal/config"
 	"prism/internal/engine"
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 	"prism/internal/worker"
 )
 
@@ -40,7 +40,7 @@ type Chat struct {
 	options  Options
 	settings config.Config
 	library  library.Library
-	memory   *knowledge.Memory
+	memory   *memory.Memory
 	// background waits for the survey of the project, which stopSurvey cuts short.
 	background func() background
 	stopSurvey context.CancelFunc
@@ -69,7 +69,7 @@ func Open(ctx context.Context, options Options) (*Chat, error) {
 	}
 	c := &Chat{
 		options: options, settings: settings, library: library.Library{Project: workspace.Root, Home: config.Home()},
-		memory: knowledge.For(workspace.Dir, settings), passive: map[string]bool{}, configured: slices.Concat(settings.List(config.Allow), options.Allow),
+		memory: memory.For(workspace.Dir, settings), passive: map[string]bool{}, configured: slices.Concat(settings.List(config.Allow), options.Allow),
 	}
 	c.agent = agent{
 		maxTokens: cmp.Or(options.MaxTokens, DefaultMaxTokens), workspace: workspace, rounds: mostRounds, leads: true, meter: &meter{},

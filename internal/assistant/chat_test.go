@@ -12,7 +12,7 @@ import (
 
 	"prism/internal/assistant/provider"
 	"prism/internal/config"
-	mt "prism/internal/modeltest"
+	mt "prism/internal/test/modeltest"
 	"prism/internal/worker"
 )
 

@@ -7,15 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"prism/internal/knowledge"
-	"prism/lifecycle"
+	"prism/internal/fault"
+	"prism/internal/memory"
 )
 
 func (c *Chat) teach(ctx context.Context, rule string) error {
 	if rule == "" {
 		return usage("/teach")
 	}
-	stored, err := c.memory.Teach(ctx, knowledge.Lesson{Text: rule, Scope: knowledge.Global, Model: c.model.Name})
+	stored, err := c.memory.Teach(ctx, memory.Lesson{Text: rule, Scope: memory.Global, Model: c.model.Name})
 	return c.confirm("A rule for "+c.model.Name, stored, err)
 }
 
@@ -27,7 +27,7 @@ func (c *Chat) remember(ctx context.Context, fact string) error {
 	return c.confirm("In the memo", stored, err)
 }
 
-func (c *Chat) confirm(where string, stored knowledge.Stored, err error) error {
+func (c *Chat) confirm(where string, stored memory.Stored, err error) error {
 	if stored.Known {
 		where += " already"
 	}
@@ -57,8 +57,8 @@ func (c *Chat) forget(ctx context.Context, argument string) error {
 	}
 	number, _ := strconv.Atoi(argument)
 	if number < 1 || number > len(rules) {
-		return &lifecycle.Fault{Err: usage("/forget"), Remedy: "/rules lists the numbers"}
+		return &fault.Failure{Err: usage("/forget"), Remedy: "/rules lists the numbers"}
 	}
 	rule, err := c.memory.Forget(ctx, rules[number-1].ID)
-	return c.confirm("Forgotten", knowledge.Stored{Engram: rule}, err)
+	return c.confirm("Forgotten", memory.Stored{Engram: rule}, err)
 }

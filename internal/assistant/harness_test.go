@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	mt "prism/internal/modeltest"
-	"prism/internal/testkit"
+	mt "prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 )
 
 // person answers from a list, and says no when it has run out.

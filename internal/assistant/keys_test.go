@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/config"
-	mt "prism/internal/modeltest"
+	mt "prism/internal/test/modeltest"
 	"prism/internal/worker"
 )
 

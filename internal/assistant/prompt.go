@@ -11,7 +11,7 @@ import (
 	"prism/internal/assistant/search"
 	"prism/internal/assistant/survey"
 	"prism/internal/assistant/tools"
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 	"prism/internal/prose"
 )
 
@@ -70,7 +70,7 @@ func lensText(notes string) string {
 }
 
 // bullets lists engrams within a budget of bytes.
-func bullets(engrams []knowledge.Engram, budget int) (lines []string) {
+func bullets(engrams []memory.Engram, budget int) (lines []string) {
 	for i, engram := range engrams {
 		if budget -= len(engram.Line()); budget < 0 {
 			return append(lines, fmt.Sprintf("(%d more)", len(engrams)-i))
@@ -100,7 +100,7 @@ func (c *Chat) brief(ctx context.Context) {
 	}
 	share := c.model.Window / 4 // in bytes, so about a twelfth of the window
 	var lenses string
-	var memo []knowledge.Engram
+	var memo []memory.Engram
 	rules, err := c.memory.Rules(ctx, c.model.Name)
 	if !c.options.NoMemory {
 		if lenses, _ = c.library.Lenses(c.workspace.Budget); err == nil {

@@ -13,8 +13,8 @@ import (
 	"prism/internal/assistant/tools"
 	"prism/internal/assistant/web"
 	"prism/internal/config"
-	"prism/internal/knowledge"
-	"prism/internal/worktree"
+	"prism/internal/git"
+	"prism/internal/memory"
 )
 
 func getenv(variable string) string { return strings.TrimSpace(os.Getenv(variable)) }
@@ -63,7 +63,7 @@ func chooseModel(ctx context.Context, settings config.Config, spec, kind string,
 
 // Sessions is the user's store of sessions.
 func Sessions() session.Store {
-	return session.Store{Folder: knowledge.Data("sessions")}
+	return session.Store{Folder: memory.Data("sessions")}
 }
 
 // newWorkspace takes the top of the git work tree around a folder for the project, or else the folder itself.
@@ -74,7 +74,7 @@ func newWorkspace(dir string, settings config.Config) (*tools.Workspace, error) 
 	}
 	private, _ := filepath.EvalSymlinks(config.Home())
 	w := &tools.Workspace{Root: dir, Dir: dir, Private: cmp.Or(private, config.Home()), Web: web.New(), Withheld: withheld(settings)}
-	if repo, err := worktree.Find(dir); err == nil {
+	if repo, err := git.Find(dir); err == nil {
 		w.Root = repo.Root
 	}
 	return w, err

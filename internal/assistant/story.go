@@ -12,6 +12,7 @@ import (
 	"prism/epic"
 	"prism/internal/assistant/provider"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/runner"
 	"prism/internal/worker"
 	"prism/lifecycle"
@@ -141,7 +142,7 @@ func (a *audience) Ask(ctx context.Context, step lifecycle.Step) (answered bool,
 	} else {
 		answered, err = a.askAtGate(ctx, step)
 	}
-	if refusal, is := errors.AsType[*lifecycle.Refusal](err); is && (refusal.Code == lifecycle.StaleDigest || refusal.Code == lifecycle.StaleTicket) {
+	if refusal, is := errors.AsType[*fault.Refusal](err); is && (refusal.Code == fault.StaleDigest || refusal.Code == fault.StaleTicket) {
 		a.chat.say(Notice, "%s has changed since it was shown.", step.ID)
 		return true, nil
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // Kind says what an Event is.
@@ -103,13 +103,13 @@ func (b backstage) Show(event Event) {
 // explain is an error with its remedy.
 func explain(err error) string {
 	lines := []string{err.Error()}
-	if refusal, is := errors.AsType[*lifecycle.Refusal](err); is {
+	if refusal, is := errors.AsType[*fault.Refusal](err); is {
 		for _, problem := range refusal.Problems {
 			lines = append(lines, "- "+problem.Message)
 		}
 		lines = append(lines, "Next: "+refusal.Remedy)
-	} else if fault, is := errors.AsType[*lifecycle.Fault](err); is {
-		lines = append(lines, "Next: "+fault.Remedy)
+	} else if failure, is := errors.AsType[*fault.Failure](err); is {
+		lines = append(lines, "Next: "+failure.Remedy)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -10,7 +10,7 @@ import (
 	"prism/internal/assistant/provider"
 	"prism/internal/assistant/session"
 	"prism/internal/assistant/tools"
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 const (
@@ -131,7 +131,7 @@ func (a *agent) fit(ctx context.Context) ([]provider.Message, error) {
 }
 
 func (a *agent) tooLarge(err error) error {
-	return &lifecycle.Fault{Err: err, Remedy: fmt.Sprintf("send less (/clear starts afresh), or, if the model takes more: prism config context_window %d", 2*a.model.Window)}
+	return &fault.Failure{Err: err, Remedy: fmt.Sprintf("send less (/clear starts afresh), or, if the model takes more: prism config context_window %d", 2*a.model.Window)}
 }
 
 // cutPoint is where the messages begin that stay as they are. It never parts a call from its result.

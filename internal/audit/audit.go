@@ -15,14 +15,15 @@ import (
 
 	"prism/approval"
 	"prism/internal/config"
+	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/internal/proof"
 	"prism/internal/receipt"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
 // Failed is the code of an audit's refusal.
-const Failed lifecycle.Code = "audit_failed"
+const Failed fault.Code = "audit_failed"
 
 // Result is what a passing audit found.
 type Result struct {
@@ -40,20 +41,20 @@ type Story struct {
 }
 
 type audit struct {
-	repo     *worktree.Repo
-	commits  worktree.Range
+	repo     *git.Repo
+	commits  git.Range
 	signers  approval.Signers
 	exempt   config.Globs
 	receipts []receipt.Receipt
 	result   Result
-	problems []lifecycle.Problem
+	problems []fault.Problem
 }
 
 // Run audits a range, and returns a refusal that lists all that is wrong with it.
-func Run(ctx context.Context, repo *worktree.Repo, text string) (Result, error) {
+func Run(ctx context.Context, repo *git.Repo, text string) (Result, error) {
 	commits, err := repo.Range(ctx, text)
 	if err != nil {
-		return Result{}, &lifecycle.Fault{Err: err, Remedy: "fetch the whole history, and name a range such as origin/main..HEAD"}
+		return Result{}, &fault.Failure{Err: err, Remedy: "fetch the whole history, and name a range such as origin/main..HEAD"}
 	}
 	a := &audit{repo: repo, commits: commits, result: Result{Stories: []Story{}, Checks: []string{}}}
 	if err := a.readPolicy(ctx); err != nil {
@@ -67,7 +68,7 @@ func Run(ctx context.Context, repo *worktree.Repo, text string) (Result, error) 
 		err = a.cover(ctx, edits)
 	}
 	if err == nil && len(a.problems) > 0 {
-		return a.result, &lifecycle.Refusal{
+		return a.result, &fault.Refusal{
 			Code: Failed, Message: text + " holds changes that no signed approval accounts for, so no check was run",
 			Remedy: "make each change through a Story, approved with `prism approve --sign`; `prism reopen` amends one", Problems: a.problems,
 		}
@@ -81,7 +82,7 @@ func Run(ctx context.Context, repo *worktree.Repo, text string) (Result, error) 
 func (a *audit) inProject(name string) string { return path.Join(a.repo.Project(), name) }
 
 func (a *audit) fail(path, format string, args ...any) {
-	a.problems = append(a.problems, lifecycle.Problem{Path: path, Message: fmt.Sprintf(format, args...)})
+	a.problems = append(a.problems, fault.Problem{Path: path, Message: fmt.Sprintf(format, args...)})
 }
 
 func (a *audit) readPolicy(ctx context.Context) error {
@@ -90,7 +91,7 @@ func (a *audit) readPolicy(ctx context.Context) error {
 		return err
 	}
 	if !settings.Signed() {
-		return &lifecycle.Refusal{
+		return &fault.Refusal{
 			Code: Failed, Message: "the base of the range does not have `approval: signed`, so there is no policy to audit against",
 			Remedy: "merge `approval: signed` and " + config.SignersFile + " first",
 		}
@@ -101,7 +102,7 @@ func (a *audit) readPolicy(ctx context.Context) error {
 }
 
 // readReceipts verifies the receipts that the range adds, and returns the other edits.
-func (a *audit) readReceipts(ctx context.Context, edits []worktree.Edit) (others []worktree.Edit, err error) {
+func (a *audit) readReceipts(ctx context.Context, edits []git.Edit) (others []git.Edit, err error) {
 	names := []string{receipt.MainFile, receipt.StatementFile, receipt.SignatureFile}
 	folders := map[string]bool{}
 	for _, edit := range edits {
@@ -135,7 +136,7 @@ func (a *audit) readReceipts(ctx context.Context, edits []worktree.Edit) (others
 	return others, nil
 }
 
-func (a *audit) cover(ctx context.Context, edits []worktree.Edit) error {
+func (a *audit) cover(ctx context.Context, edits []git.Edit) error {
 	listed := map[string][]receipt.File{}
 	for _, each := range a.receipts {
 		for _, round := range each.Rounds {
@@ -152,7 +153,7 @@ func (a *audit) cover(ctx context.Context, edits []worktree.Edit) error {
 		case listed[edit.Path] == nil:
 			a.fail(edit.Path, "is changed, but no valid receipt lists it")
 		default:
-			actual, err := receipt.Describe(ctx, a.commits.Content, []worktree.Edit{edit})
+			actual, err := receipt.Describe(ctx, a.commits.Content, []git.Edit{edit})
 			if err != nil {
 				return err
 			}
@@ -193,8 +194,8 @@ func (a *audit) runChecks(ctx context.Context) error {
 		}
 	}
 	if err == nil && len(a.problems) > 0 {
-		return &lifecycle.Refusal{
-			Code: lifecycle.CheckFailed, Message: "the signatures hold, but approved checks fail", Remedy: "prism reopen ID FEEDBACK", Problems: a.problems,
+		return &fault.Refusal{
+			Code: fault.CheckFailed, Message: "the signatures hold, but approved checks fail", Remedy: "prism reopen ID FEEDBACK", Problems: a.problems,
 		}
 	}
 	return err

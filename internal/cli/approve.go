@@ -13,6 +13,7 @@ import (
 
 	"prism/approval"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/sshkey"
 	"prism/lifecycle"
@@ -40,8 +41,8 @@ func (a *app) approveCommand() *cobra.Command {
 			case err != nil:
 				return err
 			case gate.State != lifecycle.AtGate:
-				return &lifecycle.Refusal{
-					Code: lifecycle.WrongStep, Remedy: "prism status " + id,
+				return &fault.Refusal{
+					Code: fault.WrongStep, Remedy: "prism status " + id,
 					Message: fmt.Sprintf("%s is at %s, so there is nothing to approve", gate.ID, gate.Step),
 				}
 			case !isTerminal(a.in):
@@ -52,8 +53,8 @@ func (a *app) approveCommand() *cobra.Command {
 				if how.sign || e.Config.Signed() {
 					remedy += " --sign"
 				}
-				return &lifecycle.Refusal{
-					Code: lifecycle.HumanRequired, Remedy: remedy,
+				return &fault.Refusal{
+					Code: fault.HumanRequired, Remedy: remedy,
 					Message: "there is no terminal to ask on; once you have read the plan, approve it by its digest",
 				}
 			}

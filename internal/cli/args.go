@@ -9,7 +9,7 @@ import (
 
 	"prism/internal/engine"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/internal/typed"
 )
 
 // sentencesAsText keeps an argument such as "--verbose should say more" from being read as a flag, whose
@@ -46,9 +46,9 @@ func (a *app) words(what string, args []string) (string, error) {
 	data := []byte(strings.Join(args, " "))
 	if string(data) == "-" {
 		var err error
-		if data, err = io.ReadAll(io.LimitReader(a.in, lifecycle.MaxWords+1)); err != nil {
+		if data, err = io.ReadAll(io.LimitReader(a.in, typed.MaxWords+1)); err != nil {
 			return "", err
 		}
 	}
-	return lifecycle.Words(what, data)
+	return typed.Words(what, data)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"prism/internal/engine"
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 )
 
 const captureNotice = "Capture records your agents' tool calls and your messages in this project, less any secrets, in ~/.prism/data.\n" +
@@ -23,7 +23,7 @@ func (a *app) captureCommand(on bool) *cobra.Command {
 		said = captureNotice + "\nIt is on, wherever `prism plugins install HOST` has added the hooks. To stop it: prism disable"
 	}
 	cmd.ValidArgs, cmd.Args = []string{"hook"}, cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := m.SetCapture(ctx, on); err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (a *app) captureCommand(on bool) *cobra.Command {
 
 // setUpMemory is the memory's part of `prism init`. It reports whether capture is on. A person is asked once.
 func (a *app) setUpMemory(ctx context.Context, learn *pflag.Flag, first bool) (bool, error) {
-	m, err := knowledge.Open(".")
+	m, err := memory.Open(".")
 	if err != nil {
 		return false, err
 	}

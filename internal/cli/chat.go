@@ -21,9 +21,9 @@ import (
 	"prism/internal/assistant/session"
 	"prism/internal/assistant/tui"
 	"prism/internal/config"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/worker"
-	"prism/lifecycle"
 )
 
 const chatHelp = "prism chat --help"
@@ -91,21 +91,21 @@ func (o chatOptions) provider() string {
 func (o chatOptions) check(cmd *cobra.Command) error {
 	for _, name := range []string{"max-tokens", "max-files", "max-lines"} {
 		if number, _ := cmd.Flags().GetInt(name); cmd.Flags().Changed(name) && number < 1 {
-			return lifecycle.Misuse("--"+name+" takes a positive number", chatHelp)
+			return fault.Misuse("--"+name+" takes a positive number", chatHelp)
 		}
 	}
 	for _, name := range []string{"prompt", "resume"} {
 		if text, _ := cmd.Flags().GetString(name); cmd.Flags().Changed(name) && strings.TrimSpace(text) == "" {
-			return lifecycle.Misuse("--"+name+" is empty", chatHelp)
+			return fault.Misuse("--"+name+" is empty", chatHelp)
 		}
 	}
 	for _, grant := range o.Allow {
 		if err := config.ValidGrant(grant); err != nil {
-			return lifecycle.Misuse("--allow "+err.Error(), chatHelp)
+			return fault.Misuse("--allow "+err.Error(), chatHelp)
 		}
 	}
 	if o.Continue && o.Resume != "" {
-		return lifecycle.Misuse("--continue and --resume exclude each other", chatHelp)
+		return fault.Misuse("--continue and --resume exclude each other", chatHelp)
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (a *app) chat(ctx context.Context, options chatOptions) (err error) {
 			return err
 		}
 	} else if !isTerminal(a.in) || !isTerminal(a.out) || a.json {
-		return lifecycle.Misuse("a chat needs a terminal", `prism chat -p "MESSAGE"`)
+		return fault.Misuse("a chat needs a terminal", `prism chat -p "MESSAGE"`)
 	}
 	chat, err := assistant.Open(ctx, options.Options)
 	if err != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/proof"
-	"prism/lifecycle"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var failed []lifecycle.Problem
+			var failed []fault.Problem
 			var text strings.Builder
 			for _, result := range results {
 				if result.Failure != "" {
@@ -36,8 +36,8 @@ func (a *app) checkCommand() *cobra.Command {
 				}
 			}
 			if len(failed) > 0 {
-				return &lifecycle.Refusal{
-					Code: lifecycle.CheckFailed, Message: fmt.Sprintf("%d of %d checks failed", len(failed), len(results)),
+				return &fault.Refusal{
+					Code: fault.CheckFailed, Message: fmt.Sprintf("%d of %d checks failed", len(failed), len(results)),
 					Remedy: "prism lifecycle next " + id, Problems: failed,
 				}
 			}

@@ -7,8 +7,8 @@ import (
 
 	"prism/internal/config"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
 )
 
 func (a *app) configCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func (a *app) configCommand() *cobra.Command {
 			if len(args) > 0 {
 				key, err := config.Lookup(args[0])
 				if err != nil {
-					return lifecycle.Misuse(err.Error(), "prism config --help")
+					return fault.Misuse(err.Error(), "prism config --help")
 				}
 				keys = []config.Key{key}
 			}

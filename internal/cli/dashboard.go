@@ -13,7 +13,7 @@ import (
 
 	"prism/internal/dashboard"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 func (a *app) dashboardCommand() *cobra.Command {
@@ -27,7 +27,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
 			if port < 0 || port > math.MaxUint16 {
-				return lifecycle.Misuse(fmt.Sprintf("%d is not a port", port), "prism dashboard --port 0")
+				return fault.Misuse(fmt.Sprintf("%d is not a port", port), "prism dashboard --port 0")
 			}
 			ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 			defer stop()

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // The exit codes of the contract.
@@ -30,15 +30,15 @@ func (a *app) exit(err error) int {
 	if code, silent := errors.AsType[exitCode](err); silent {
 		return int(code)
 	}
-	code, report := exitFailed, lifecycle.Explain(err)
-	if report.Code == lifecycle.Usage {
+	code, report := exitFailed, fault.Explain(err)
+	if report.Code == fault.Usage {
 		code = exitUsage
 	} else if errors.Is(err, report) {
 		code = exitRefused
 	}
 	if a.json {
 		_ = a.printJSON(struct { // there is nowhere left to report a failure to print
-			Error *lifecycle.Refusal `json:"error"`
+			Error *fault.Refusal `json:"error"`
 		}{report})
 	} else {
 		_ = a.write(a.err, refusalText(report))
@@ -46,7 +46,7 @@ func (a *app) exit(err error) int {
 	return code
 }
 
-func refusalText(refusal *lifecycle.Refusal) string {
+func refusalText(refusal *fault.Refusal) string {
 	text := fmt.Sprintf("prism: %s (%s)\n", refusal.Message, refusal.Code)
 	for _, problem := range refusal.Problems {
 		text += "- " + problem.String() + "\n"

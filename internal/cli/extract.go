@@ -6,14 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge"
-	"prism/internal/knowledge/extract"
+	"prism/internal/memory"
+	"prism/internal/memory/extract"
 )
 
 // extractorFlag returns the way to a command's extractor, with the worker that its --backend names.
-func extractorFlag(cmd *cobra.Command) func(*knowledge.Memory) extract.Extractor {
+func extractorFlag(cmd *cobra.Command) func(*memory.Memory) extract.Extractor {
 	backend := cmd.Flags().String("backend", "", "the worker to use, such as claude, codex or exec:COMMAND")
-	return func(m *knowledge.Memory) extract.Extractor {
+	return func(m *memory.Memory) extract.Extractor {
 		return extract.Extractor{Memory: m, Hire: extract.Hiring(workers(m.Settings), m.Settings, *backend)}
 	}
 }
@@ -36,7 +36,7 @@ func (a *app) extractCommand() *cobra.Command {
 	extractor := extractorFlag(cmd)
 	batches := cmd.Flags().Int("batches", usualBatches, "the most batches, of two model calls each")
 	background := cmd.Flags().Bool("background", false, "do what a hook starts: due reviews, one batch and maintenance")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		var counts extract.Counts
 		err := positive("batches", *batches)
 		if err == nil && *background {
@@ -55,7 +55,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "review", Short: "Have a model read a session for insights, which the next extraction takes up", Args: cobra.NoArgs}
 	extractor := extractorFlag(cmd)
 	session := cmd.Flags().String("session", "", "the session's ID, if not the latest")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		counts, err := extractor(m).Review(ctx, *session)
 		if err != nil {
 			return err
@@ -69,7 +69,7 @@ func (a *app) unlockCommand() *cobra.Command {
 		Use: "unlock", Short: "End the pause that follows an extraction", Args: cobra.NoArgs,
 		Long: "End the pause that follows an extraction, which grows with each failure. The lock itself ends with its process.",
 	}
-	return a.withMemory(cmd, func(_ context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(_ context.Context, m *memory.Memory, _ []string) error {
 		if err := m.Resume(); err != nil {
 			return err
 		}

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/manual"
-	"prism/lifecycle"
 	"prism/pack"
 	"prism/plugins"
 )
@@ -42,9 +42,9 @@ func (a *app) checkPluginsCommand() *cobra.Command {
 		if len(findings) == 0 {
 			return show(a, map[string]int{"checked": len(files)}, fmt.Sprintf("PASS: %d generated files and the docs have not drifted.", len(files)))
 		}
-		refusal := &lifecycle.Refusal{Code: lifecycle.Drift, Message: "FAIL: the packaging or the docs have drifted", Remedy: "mend each of these, then: prism plugins check"}
+		refusal := &fault.Refusal{Code: fault.Drift, Message: "FAIL: the packaging or the docs have drifted", Remedy: "mend each of these, then: prism plugins check"}
 		for _, finding := range findings {
-			refusal.Problems = append(refusal.Problems, lifecycle.Problem{Path: finding.File, Message: finding.Problem + ". Fix: " + finding.Fix})
+			refusal.Problems = append(refusal.Problems, fault.Problem{Path: finding.File, Message: finding.Problem + ". Fix: " + finding.Fix})
 		}
 		return refusal
 	})
@@ -74,7 +74,7 @@ func sourceCommand(use, short string, run func(root string, files plugins.Files)
 			}
 			for !plugins.IsCheckout(root) {
 				if len(args) > 0 || root == filepath.Dir(root) {
-					return lifecycle.Misuse("this is not a checkout of Prism: it has no plugins/source", "prism plugins install --help")
+					return fault.Misuse("this is not a checkout of Prism: it has no plugins/source", "prism plugins install --help")
 				}
 				root = filepath.Dir(root)
 			}

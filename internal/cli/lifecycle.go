@@ -13,6 +13,7 @@ import (
 
 	"prism/epic"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/typed"
 	"prism/lifecycle"
 	"prism/story"
@@ -41,7 +42,7 @@ func (f *workflowFlags) bind(cmd *cobra.Command) {
 func (f *workflowFlags) workflow() (*lifecycle.Workflow, error) {
 	switch {
 	case f.epic && f.light:
-		return nil, lifecycle.Misuse("--epic and --light exclude each other", "leave one of them out")
+		return nil, fault.Misuse("--epic and --light exclude each other", "leave one of them out")
 	case f.epic:
 		return epic.Workflow, nil
 	case f.light:
@@ -113,7 +114,7 @@ func (a *app) submitCommand() *cobra.Command {
 			if name := firstArg(args[1:]); name != "" && name != "-" {
 				file, err := os.Open(name)
 				if err != nil {
-					return &lifecycle.Fault{Err: err, Remedy: "name a file that exists, or send the artifact on stdin"}
+					return &fault.Failure{Err: err, Remedy: "name a file that exists, or send the artifact on stdin"}
 				}
 				defer file.Close()
 				if in, err = file, e.Disown(name); err != nil {
@@ -178,7 +179,7 @@ func (a *app) schemaCommand() *cobra.Command {
 					return show(a, schema, string(text))
 				}
 			}
-			return lifecycle.Misuse(fmt.Sprintf("%q is not a step; they are %s", args[0], strings.Join(names, ", ")), "prism lifecycle schema "+names[0])
+			return fault.Misuse(fmt.Sprintf("%q is not a step; they are %s", args[0], strings.Join(names, ", ")), "prism lifecycle schema "+names[0])
 		},
 	}
 }

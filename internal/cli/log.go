@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 	"prism/internal/prose"
 )
 
@@ -21,7 +21,7 @@ func (a *app) logCommand() *cobra.Command {
 	decided := cmd.Flags().Bool("extractions", false, "show the decisions on candidates")
 	rejected := cmd.Flags().Bool("rejected", false, "show the rejections, with the gates that failed")
 	insights := cmd.Flags().Bool("insights", false, "show what reviews found")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := positive("last", *last); err != nil {
 			return err
 		}
@@ -30,11 +30,11 @@ func (a *app) logCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(a, map[string][]knowledge.Decision{"decisions": decisions}, cmp.Or(decisionLines(decisions), "There are none."))
+			return show(a, map[string][]memory.Decision{"decisions": decisions}, cmp.Or(decisionLines(decisions), "There are none."))
 		}
-		var filter knowledge.LogFilter
+		var filter memory.LogFilter
 		if *insights {
-			filter.Event = knowledge.Insight
+			filter.Event = memory.Insight
 		}
 		observations, err := m.Recent(ctx, filter, *last)
 		if err != nil {
@@ -44,16 +44,16 @@ func (a *app) logCommand() *cobra.Command {
 	})
 }
 
-func (a *app) showObservations(observations []knowledge.Observation, none string) error {
+func (a *app) showObservations(observations []memory.Observation, none string) error {
 	const longest = 160
 	rows := [][]string{{"ID", "WHEN", "SESSION", "EVENT", "TEXT"}}
 	for _, o := range observations {
 		rows = append(rows, []string{fmt.Sprint(o.ID), o.At.Format(time.DateTime), prose.Cell(o.Session), prose.Cell(string(o.Event) + " " + o.Tool), prose.Shorten(prose.Cell(o.Text), longest)})
 	}
-	return show(a, map[string][]knowledge.Observation{"observations": observations}, table(rows, none))
+	return show(a, map[string][]memory.Observation{"observations": observations}, table(rows, none))
 }
 
-func decisionLines(decisions []knowledge.Decision) string {
+func decisionLines(decisions []memory.Decision) string {
 	var out strings.Builder
 	for _, decision := range decisions {
 		fmt.Fprintf(&out, "%s  %-8s  %s\n", decision.At.Local().Format(time.DateTime), decision.Verdict, prose.Cell(decision.Candidate))
@@ -71,7 +71,7 @@ func (a *app) statsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "stats", Short: "Show how agents use the memory", Args: cobra.NoArgs}
 	days := cmd.Flags().Int("days", 30, "how far to look back")
 	limit := cmd.Flags().Int("limit", 10, "the most engrams in a list")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := cmp.Or(positive("days", *days), positive("limit", *limit)); err != nil {
 			return err
 		}

@@ -12,8 +12,8 @@ import (
 	"prism/internal/config"
 	"prism/internal/conversation"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/host"
-	"prism/lifecycle"
 	"prism/plugins"
 )
 
@@ -41,11 +41,11 @@ func hostCommand(cmd *cobra.Command, run func(*host.Host, *plugins.Installer, []
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		h, known := host.Named(firstArg(args))
 		if !known {
-			return lifecycle.Misuse("name a host: "+hosts, cmd.CommandPath()+" "+host.All[0].Name)
+			return fault.Misuse("name a host: "+hosts, cmd.CommandPath()+" "+host.All[0].Name)
 		}
 		chosen, err := plugins.Select(args[1:])
 		if err != nil {
-			return lifecycle.Misuse(err.Error(), cmd.CommandPath()+" "+h.Name)
+			return fault.Misuse(err.Error(), cmd.CommandPath()+" "+h.Name)
 		}
 		installer, err := plugins.NewInstaller(h, config.Home())
 		if err != nil {

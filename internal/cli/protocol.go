@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/lifecycle"
+	"prism/internal/fault"
 	"prism/plugins"
 )
 
@@ -27,5 +27,5 @@ func checkProtocol(cmd *cobra.Command) error {
 	if spoken > plugins.Protocol {
 		remedy = "upgrade Prism: unpack its newest archive, or run `make install` in its newest source"
 	}
-	return lifecycle.Misuse(fmt.Sprintf("the plugin speaks protocol %d, and this prism speaks %d", spoken, plugins.Protocol), remedy)
+	return fault.Misuse(fmt.Sprintf("the plugin speaks protocol %d, and this prism speaks %d", spoken, plugins.Protocol), remedy)
 }

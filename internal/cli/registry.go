@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge/skills"
+	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/internal/skills"
 )
 
 const tokenFlag = "token"
@@ -85,7 +85,7 @@ func serverCommand(cmd *cobra.Command, run func(skills.Registry) error) *cobra.C
 		if err != nil {
 			return err
 		} else if registry.Protocol != skills.HTTP {
-			return lifecycle.Misuse(registry.Name+" is a git repository, which has no tokens of Prism's", "grant or withdraw access where it is hosted")
+			return fault.Misuse(registry.Name+" is a git repository, which has no tokens of Prism's", "grant or withdraw access where it is hosted")
 		}
 		return run(registry)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"prism/internal/conversation"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // The groups of the help.
@@ -56,7 +56,7 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 		if !cmd.HasSubCommands() && fmt.Sprint(cmd.ValidateArgs(cmd.Flags().Args())) == err.Error() {
 			err = fmt.Errorf("%w: the form is `%s %s`", err, cmd.Parent().CommandPath(), cmd.Use)
 		}
-		err = lifecycle.Misuse(strings.TrimSpace(err.Error()), cmd.CommandPath()+" --help")
+		err = fault.Misuse(strings.TrimSpace(err.Error()), cmd.CommandPath()+" --help")
 	}
 	return a.exit(err)
 }

@@ -17,6 +17,7 @@ import (
 	"prism/internal/assistant"
 	"prism/internal/config"
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/runner"
 	"prism/internal/worker"
@@ -93,11 +94,11 @@ func (o runOptions) check(args []string) error {
 	const help = "prism run --help"
 	switch {
 	case o.allEpics && (len(args) > 0 || o.epic || o.light):
-		return lifecycle.Misuse("--all-epics takes no request, ID, --epic or --light", help)
+		return fault.Misuse("--all-epics takes no request, ID, --epic or --light", help)
 	case len(args) == 0 && (o.epic || o.light):
-		return lifecycle.Misuse("--epic and --light start an item, so they need a request", help)
+		return fault.Misuse("--epic and --light start an item, so they need a request", help)
 	case o.maxSteps < 0 || o.maxCost < 0 || math.IsNaN(o.maxCost) || math.IsInf(o.maxCost, 0):
-		return lifecycle.Misuse("--max-steps and --max-cost take a positive number", help)
+		return fault.Misuse("--max-steps and --max-cost take a positive number", help)
 	default:
 		return nil
 	}
@@ -117,7 +118,7 @@ func (a *app) run(ctx context.Context, e *engine.Engine, options runOptions, fla
 	if priced, unpriced := crew.Pricing(); options.maxCost > 0 && len(unpriced) > 0 {
 		blind := "--max-cost cannot count " + strings.Join(unpriced, ", ") + ", for want of a reported cost"
 		if len(priced) == 0 {
-			return lifecycle.Misuse(blind, "use --max-steps instead")
+			return fault.Misuse(blind, "use --max-steps instead")
 		}
 		screen.Note(blind + ".")
 	}
@@ -147,7 +148,7 @@ func (s *runScreen) item(ctx context.Context, flags workflowFlags, args []string
 	e := s.run.Engine
 	if len(args) == 0 {
 		id, err := e.Choose(ctx, s.boundItem(ctx, ""), "prism run", "")
-		if refusal, is := errors.AsType[*lifecycle.Refusal](err); is && len(refusal.Problems) == 0 {
+		if refusal, is := errors.AsType[*fault.Refusal](err); is && len(refusal.Problems) == 0 {
 			refusal.Remedy = `prism run "REQUEST"`
 		}
 		return id, err
@@ -176,7 +177,7 @@ func (s *runScreen) driveEpics(ctx context.Context, resume string) error {
 	var last lifecycle.Step
 	batch, err := s.run.Engine.EachEpic(ctx, func(id string) (err error) {
 		last, err = s.run.Drive(ctx, id, resume)
-		if refusal, is := errors.AsType[*lifecycle.Refusal](err); is {
+		if refusal, is := errors.AsType[*fault.Refusal](err); is {
 			s.Note(refusalText(refusal)) // its row has no room for the problems
 		}
 		return err
@@ -226,7 +227,7 @@ func (a *app) relayCommand() *cobra.Command {
 		Use: "relay PACK MEMO", Hidden: true, Args: cobra.ExactArgs(2),
 		RunE: a.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			if args[0] != pack.Version(engine.Catalog) {
-				return lifecycle.Misuse(
+				return fault.Misuse(
 					"the imported Callee pack is from another version of Prism",
 					"callee agent import PRISM_SOURCE --path pack/callee/prism --prefix prism --force",
 				)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/runner"
 	"prism/internal/worker"
@@ -89,7 +90,7 @@ func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (answered bool
 	} else {
 		answered, err = s.askGate(ctx, step)
 	}
-	if refusal, is := errors.AsType[*lifecycle.Refusal](err); is && (refusal.Code == lifecycle.StaleDigest || refusal.Code == lifecycle.StaleTicket) {
+	if refusal, is := errors.AsType[*fault.Refusal](err); is && (refusal.Code == fault.StaleDigest || refusal.Code == fault.StaleTicket) {
 		s.Note(step.ID + " has changed since it was shown.")
 		return true, nil
 	}

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge"
-	"prism/internal/knowledge/extract"
-	"prism/internal/knowledge/transcript"
+	"prism/internal/fault"
+	"prism/internal/memory"
+	"prism/internal/memory/extract"
+	"prism/internal/memory/transcript"
 	"prism/internal/prose"
-	"prism/lifecycle"
 )
 
 // mining is the result of analyze-sessions.
@@ -40,7 +40,7 @@ func (a *app) analyzeSessionsCommand() *cobra.Command {
 	source := flags.String("source", "all", "claude, cursor, codex or all")
 	list := flags.Bool("list", false, "list the sessions, and write nothing")
 	extracting := flags.Bool("extract", false, "run an extraction afterwards")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) error {
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		err := narrow(&selection, *source, *since)
 		if err == nil && selection.Everywhere {
 			err = requirePerson(cmd, args)
@@ -77,19 +77,19 @@ func narrow(selection *transcript.Selection, source, since string) (err error) {
 	if source = strings.ToLower(source); slices.Contains(transcript.Sources(), source) {
 		selection.Source = source
 	} else if source != "all" {
-		return lifecycle.Misuse(fmt.Sprintf("--source must be %s or all, not %q", strings.Join(transcript.Sources(), ", "), source), help)
+		return fault.Misuse(fmt.Sprintf("--source must be %s or all, not %q", strings.Join(transcript.Sources(), ", "), source), help)
 	}
 	if since != "" {
 		if selection.Since, err = time.ParseInLocation(time.DateOnly, since, time.Local); err != nil {
-			return lifecycle.Misuse(fmt.Sprintf("--since must be a day as YYYY-MM-DD, not %q", since), help)
+			return fault.Misuse(fmt.Sprintf("--since must be a day as YYYY-MM-DD, not %q", since), help)
 		}
 	}
 	return positive("last", cmp.Or(selection.Last, 1))
 }
 
-func (a *app) searchSessions(ctx context.Context, m *knowledge.Memory, query string, selection transcript.Selection) error {
+func (a *app) searchSessions(ctx context.Context, m *memory.Memory, query string, selection transcript.Selection) error {
 	const usualResults = 10
-	found, err := m.SearchObservations(ctx, knowledge.Inquiry{
+	found, err := m.SearchObservations(ctx, memory.Inquiry{
 		Query: query, Limit: cmp.Or(selection.Last, usualResults), Source: selection.Source, Since: selection.Since, Everywhere: selection.Everywhere,
 	})
 	if err != nil {

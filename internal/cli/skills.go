@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"prism/internal/engine"
-	"prism/internal/knowledge"
-	"prism/internal/knowledge/skills"
+	"prism/internal/fault"
+	"prism/internal/memory"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/internal/skills"
 	"prism/plugins"
 )
 
@@ -76,7 +76,7 @@ func (a *app) publishSkillsCommand() *cobra.Command {
 
 // catalog loads the skills on offer, and warns of the registries that cannot be reached.
 func (a *app) catalog(ctx context.Context) (skills.Catalog, error) {
-	catalog, err := skills.Load(ctx, knowledge.Identify(".").Root)
+	catalog, err := skills.Load(ctx, memory.Identify(".").Root)
 	for _, warning := range catalog.Warnings {
 		err = cmp.Or(err, a.write(a.err, "prism: "+warning))
 	}
@@ -151,9 +151,9 @@ func (a *app) installSkillCommand() *cobra.Command {
 		}
 		switch {
 		case *digest != "" && !strings.EqualFold(*digest, skill.Digest()):
-			return &lifecycle.Refusal{Code: lifecycle.StaleDigest, Message: "the skill is not the one that was shown", Remedy: "prism skills show " + prose.ShellWord(args[0])}
+			return &fault.Refusal{Code: fault.StaleDigest, Message: "the skill is not the one that was shown", Remedy: "prism skills show " + prose.ShellWord(args[0])}
 		case *digest == "" && (a.write(a.err, skillDisplay(skill)) != nil || !isTerminal(a.in) || !a.agrees("\nAgents will follow this text. Install it?")):
-			return &lifecycle.Refusal{Code: lifecycle.HumanRequired, Message: "not installed: a person must read it, and agree", Remedy: installLine(args[0], skill)}
+			return &fault.Refusal{Code: fault.HumanRequired, Message: "not installed: a person must read it, and agree", Remedy: installLine(args[0], skill)}
 		}
 		var reserved []string
 		for _, command := range plugins.Catalog[0].All() {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge"
+	"prism/internal/fault"
+	"prism/internal/memory"
 	"prism/internal/secret"
-	"prism/lifecycle"
 )
 
 func (a *app) learnCommand() *cobra.Command {
@@ -20,30 +20,30 @@ func (a *app) learnCommand() *cobra.Command {
 			"In an agent's shell it is only recorded, and becomes a rule once it passes the gates.",
 		Args: cobra.MinimumNArgs(1),
 	}
-	scope := cmd.Flags().String("scope", string(knowledge.InProject), "project, or global for all of your projects")
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) error {
+	scope := cmd.Flags().String("scope", string(memory.InProject), "project, or global for all of your projects")
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		text, err := a.words("text", args)
 		if err != nil {
 			return err
 		}
-		lesson := knowledge.Lesson{Text: text, Scope: knowledge.Scope(strings.ToLower(*scope))}
-		var stored knowledge.Stored
+		lesson := memory.Lesson{Text: text, Scope: memory.Scope(strings.ToLower(*scope))}
+		var stored memory.Stored
 		switch {
-		case lesson.Scope != knowledge.InProject && lesson.Scope != knowledge.Global:
-			return lifecycle.Misuse(fmt.Sprintf("--scope must be project or global, not %q", *scope), "prism learn --help")
+		case lesson.Scope != memory.InProject && lesson.Scope != memory.Global:
+			return fault.Misuse(fmt.Sprintf("--scope must be project or global, not %q", *scope), "prism learn --help")
 		case requirePerson(cmd, args) == nil:
 			stored, err = m.Teach(ctx, lesson)
-		case lesson.Scope == knowledge.Global:
+		case lesson.Scope == memory.Global:
 			return requirePerson(cmd, args)
 		default:
-			stored, err = m.Record(ctx, text, knowledge.Preference)
+			stored, err = m.Record(ctx, text, memory.Preference)
 		}
 		if err != nil {
 			return err
 		}
 		said := fmt.Sprintf("Learned %s (%s): %s", stored.ID, stored.Scope, stored.Line()) +
 			"\nSessions get it, and so do the briefs that it bears on. For every brief: prism pin " + stored.ID
-		if stored.State != knowledge.Active {
+		if stored.State != memory.Active {
 			said = fmt.Sprintf("This is an agent's shell, so %[1]s is %[2]s, and no rule yet. A person can make it one: prism restore %[1]s", stored.ID, stored.State)
 		} else if stored.Known {
 			said = "Known already: " + stored.ID
@@ -53,7 +53,7 @@ func (a *app) learnCommand() *cobra.Command {
 }
 
 // redactionNotice tells of a change that could also have hit an ordinary word, as in "Password: must be long".
-func redactionNotice(engram knowledge.Engram) string {
+func redactionNotice(engram memory.Engram) string {
 	if !strings.Contains(engram.Text, secret.Redacted) {
 		return ""
 	}
@@ -61,11 +61,11 @@ func redactionNotice(engram knowledge.Engram) string {
 }
 
 // editCommand makes a person's command that changes one engram, and says what became of it.
-func (a *app) editCommand(cmd *cobra.Command, edit func(context.Context, *knowledge.Memory, []string) (engram knowledge.Engram, said string, err error)) *cobra.Command {
+func (a *app) editCommand(cmd *cobra.Command, edit func(context.Context, *memory.Memory, []string) (engram memory.Engram, said string, err error)) *cobra.Command {
 	if cmd.ValidArgsFunction = completeEngram; cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
-	return personal(a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) error {
+	return personal(a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engram, said, err := edit(ctx, m, args)
 		if err != nil {
 			return err
@@ -76,10 +76,10 @@ func (a *app) editCommand(cmd *cobra.Command, edit func(context.Context, *knowle
 
 func (a *app) correctCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "correct ID TEXT...", Short: "Replace an engram with a correction", Args: cobra.MinimumNArgs(2)}
-	return a.editCommand(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) (knowledge.Engram, string, error) {
+	return a.editCommand(cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		text, err := a.words("text", args[1:])
 		if err != nil {
-			return knowledge.Engram{}, "", err
+			return memory.Engram{}, "", err
 		}
 		engram, err := m.Correct(ctx, args[0], text)
 		return engram, "Replaced it with " + engram.ID + "." + redactionNotice(engram), err
@@ -88,7 +88,7 @@ func (a *app) correctCommand() *cobra.Command {
 
 func (a *app) forgetCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "forget ID", Short: "Archive an engram"}
-	return a.editCommand(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) (knowledge.Engram, string, error) {
+	return a.editCommand(cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Forget(ctx, args[0])
 		return engram, "Archived. To undo it: prism restore " + engram.ID, err
 	})
@@ -96,7 +96,7 @@ func (a *app) forgetCommand() *cobra.Command {
 
 func (a *app) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore ID", Short: "Make an archived or recorded engram active"}
-	return a.editCommand(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) (knowledge.Engram, string, error) {
+	return a.editCommand(cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Restore(ctx, args[0])
 		return engram, engram.ID + " is active.", err
 	})
@@ -105,7 +105,7 @@ func (a *app) restoreCommand() *cobra.Command {
 func (a *app) pinCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "pin ID", Short: "Stop an engram's decay, and put it first in every session and brief"}
 	off := cmd.Flags().Bool("off", false, "take the pin away")
-	return a.editCommand(cmd, func(ctx context.Context, m *knowledge.Memory, args []string) (knowledge.Engram, string, error) {
+	return a.editCommand(cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Pin(ctx, args[0], !*off)
 		if *off {
 			return engram, engram.ID + " is not pinned.", err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prism/internal/knowledge"
+	"prism/internal/fault"
+	"prism/internal/memory"
 	"prism/internal/prose"
-	"prism/lifecycle"
 )
 
 // quietly returns a show that the command's --quiet silences.
@@ -26,8 +26,8 @@ func quietly[T any](a *app, cmd *cobra.Command) func(T, string) error {
 
 func (a *app) syncCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "sync", Short: "Rewrite the context files that hosts load", Args: cobra.NoArgs}
-	report := quietly[knowledge.Synced](a, cmd)
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	report := quietly[memory.Synced](a, cmd)
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		synced, err := m.Sync(ctx)
 		if err != nil {
 			return err
@@ -42,8 +42,8 @@ func (a *app) syncCommand() *cobra.Command {
 
 func (a *app) maintainCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "maintain", Short: "Archive what has lapsed, and delete what has expired", Args: cobra.NoArgs}
-	report := quietly[knowledge.Maintenance](a, cmd)
-	return a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
+	report := quietly[memory.Maintenance](a, cmd)
+	return a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		done, err := m.Maintain(ctx)
 		if err != nil {
 			return err
@@ -53,16 +53,16 @@ func (a *app) maintainCommand() *cobra.Command {
 }
 
 // eraseCommand makes a command that deletes a project's memory once a person has said yes.
-func (a *app) eraseCommand(cmd *cobra.Command, said string, erase func(*knowledge.Memory, context.Context) error) *cobra.Command {
+func (a *app) eraseCommand(cmd *cobra.Command, said string, erase func(*memory.Memory, context.Context) error) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
-	return personal(a.withMemory(cmd, func(ctx context.Context, m *knowledge.Memory, _ []string) error {
-		if m.Project.ID == knowledge.GlobalID && !cmd.Flags().Changed(projectFlag) {
-			return lifecycle.Misuse("this is not a git repository, so there is no project's memory to delete", "prism memory projects")
+	return personal(a.withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+		if m.Project.ID == memory.GlobalID && !cmd.Flags().Changed(projectFlag) {
+			return fault.Misuse("this is not a git repository, so there is no project's memory to delete", "prism memory projects")
 		}
 		question := fmt.Sprintf("This deletes the engrams and observations of %s for good. Type yes to go on:", prose.Cell(cmp.Or(m.Project.Name, m.Project.ID)))
 		if !*yes && a.askLine(question) != "yes" {
-			return &lifecycle.Refusal{Code: lifecycle.HumanRequired, Message: "nothing was deleted", Remedy: "type yes, or add --yes"}
+			return &fault.Refusal{Code: fault.HumanRequired, Message: "nothing was deleted", Remedy: "type yes, or add --yes"}
 		}
 		if err := erase(m, ctx); err != nil {
 			return err
@@ -73,11 +73,11 @@ func (a *app) eraseCommand(cmd *cobra.Command, said string, erase func(*knowledg
 
 func (a *app) resetCommand() *cobra.Command {
 	return a.eraseCommand(&cobra.Command{Use: "reset", Short: "Delete this project's engrams and observations"},
-		"Deleted. Global engrams and the memo remain.", (*knowledge.Memory).Reset)
+		"Deleted. Global engrams and the memo remain.", (*memory.Memory).Reset)
 }
 
 func (a *app) uninstallMemoryCommand() *cobra.Command {
 	return a.eraseCommand(&cobra.Command{Use: "uninstall", Short: "Reset, turn capture off, and take the memory's files out of this repository"},
 		"Deleted, and capture is off. Global engrams, the memo and your Stories remain.\n"+
-			"The plugins serve all of your projects. To remove them too: prism plugins uninstall HOST", (*knowledge.Memory).Uninstall)
+			"The plugins serve all of your projects. To remove them too: prism plugins uninstall HOST", (*memory.Memory).Uninstall)
 }

@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/typed"
-	"prism/lifecycle"
 )
 
 // Duration is the value of a key that holds one.
@@ -83,13 +83,13 @@ func readStart(path string) ([]byte, error) {
 }
 
 func (c Config) read(scope Scope, file string, data []byte) error {
-	var found []lifecycle.Problem
+	var found []fault.Problem
 	fields, err := typed.Fields(data)
 	if len(data) > largestFile {
 		fields, err = nil, fmt.Errorf("it is larger than %d MiB", largestFile>>20)
 	}
 	if err != nil {
-		found = append(found, lifecycle.Problem{Message: err.Error()})
+		found = append(found, fault.Problem{Message: err.Error()})
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		key, err := Lookup(name)
@@ -98,11 +98,11 @@ func (c Config) read(scope Scope, file string, data []byte) error {
 		}
 		// The user's file may be shared with other programs; the project's is Prism's alone.
 		if err != nil && (scope == Project || key.Name != "") {
-			found = append(found, lifecycle.Problem{Path: "/" + name, Message: err.Error()})
+			found = append(found, fault.Problem{Path: "/" + name, Message: err.Error()})
 		}
 	}
 	if len(found) > 0 {
-		return &lifecycle.Refusal{Code: lifecycle.InvalidConfig, Message: file + " cannot be used", Remedy: "edit " + file, Problems: found}
+		return &fault.Refusal{Code: fault.InvalidConfig, Message: file + " cannot be used", Remedy: "edit " + file, Problems: found}
 	}
 	return nil
 }

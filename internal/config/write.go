@@ -10,15 +10,15 @@ import (
 	"github.com/google/renameio/v2/maybe"
 	"gopkg.in/yaml.v3"
 
+	"prism/internal/fault"
 	"prism/internal/typed"
-	"prism/lifecycle"
 )
 
 // Set writes a key into the file that it belongs to, and keeps the file's comments and other keys.
 func Set(project string, key Key, values []string) error {
 	values, err := key.check(values)
 	if err != nil {
-		return &lifecycle.Refusal{Code: lifecycle.InvalidConfig, Message: key.Name + " " + err.Error(), Remedy: "prism config --help"}
+		return &fault.Refusal{Code: fault.InvalidConfig, Message: key.Name + " " + err.Error(), Remedy: "prism config --help"}
 	}
 	file := File(key.Scope, project)
 	data, err := os.ReadFile(file)
@@ -36,7 +36,7 @@ func Set(project string, key Key, values []string) error {
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 	}
 	if err != nil || document.Content[0].Kind != yaml.MappingNode {
-		return &lifecycle.Refusal{Code: lifecycle.InvalidConfig, Message: file + " cannot be read, so it was left as it is", Remedy: "edit " + file}
+		return &fault.Refusal{Code: fault.InvalidConfig, Message: file + " cannot be read, so it was left as it is", Remedy: "edit " + file}
 	}
 	if key.List {
 		err = value.Encode(values)

@@ -8,8 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/fault"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 
@@ -87,7 +88,7 @@ func TestAnEpicsApprovalDoesNotLiftItsStorysGuard(t *testing.T) {
 
 func TestPauseLiftsOnlyTheEditGuard(t *testing.T) {
 	c, gate := atGate(t)
-	c.Refusal(lifecycle.HumanRequired, "", "pause")
+	c.Refusal(fault.HumanRequired, "", "pause")
 	c.prompt("prism pause")
 	c.mark("scheduled")
 	require.NotEmpty(t, c.edit("a.txt"))

@@ -10,10 +10,10 @@ import (
 
 	"prism/internal/config"
 	"prism/internal/engine"
+	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/local"
 	"prism/internal/prose"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -51,7 +51,7 @@ func (c *Conversation) handle(ctx context.Context, event host.Event) (string, er
 
 // locate returns an event's conversation, or nil if its folder belongs to no Prism project.
 func locate(event host.Event) (*Conversation, error) {
-	repo, _ := worktree.Find(event.Dir)
+	repo, _ := git.Find(event.Dir)
 	if repo == nil {
 		return nil, nil
 	}

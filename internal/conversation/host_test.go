@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 

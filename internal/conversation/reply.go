@@ -11,10 +11,10 @@ import (
 
 	"prism/approval"
 	"prism/internal/config"
+	"prism/internal/fault"
 	"prism/internal/host"
 	"prism/internal/local"
 	"prism/internal/prose"
-	"prism/lifecycle"
 	"prism/plugins"
 )
 
@@ -112,9 +112,9 @@ func (c *Conversation) carryOut(ctx context.Context, r *record, asked request, o
 	}
 	evidence := fmt.Sprintf("%q in %s conversation %s; %s", asked.Message, c.host.Title, c.id, origin.Mark)
 	err := c.engine.ApproveInChat(ctx, item, asked.Gate.Digest, evidence)
-	refusal, refused := errors.AsType[*lifecycle.Refusal](err)
+	refusal, refused := errors.AsType[*fault.Refusal](err)
 	switch {
-	case refused && refusal.Code == lifecycle.StaleDigest:
+	case refused && refusal.Code == fault.StaleDigest:
 		return fmt.Sprintf("Prism: %s is not approved, because its plan changed after it was shown. Run `prism lifecycle next %[1]s`, and show it again.", item), false
 	case refused:
 		return fmt.Sprintf("Prism: %s is not approved: %s. Next: `%s`", item, refusal.Message, refusal.Remedy), false

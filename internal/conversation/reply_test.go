@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/testkit"
+	"prism/internal/fault"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 
@@ -90,7 +91,7 @@ func TestTwoTerminalsKeepToTheirOwnItems(t *testing.T) {
 	second := two.plan()
 	assert.Equal(t, first.ID, one.Step("lifecycle", "next").ID)
 	assert.Equal(t, second.ID, two.Step("lifecycle", "next").ID)
-	three.Refusal(lifecycle.AmbiguousItem, "", "lifecycle", "next")
+	three.Refusal(fault.AmbiguousItem, "", "lifecycle", "next")
 
 	assert.Empty(t, three.say("approve"))
 	assert.Empty(t, three.edit("a.txt"))

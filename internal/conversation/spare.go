@@ -1,8 +1,8 @@
 package conversation
 
 import (
+	"prism/internal/git"
 	"prism/internal/local"
-	"prism/internal/worktree"
 )
 
 // spare is a copy of a conversation's binding, so that deleting .prism/local does not lift the guard.
@@ -13,7 +13,7 @@ type spare struct {
 	Epic    string `json:"epic,omitempty"`
 }
 
-func spareDir(repo *worktree.Repo) local.Dir { return local.Dir(repo.GitDir) }
+func spareDir(repo *git.Repo) local.Dir { return local.Dir(repo.GitDir) }
 
 // keepBinding brings the spare up to date or, if the record is gone, the record.
 func (c *Conversation) keepBinding(kept spare) error {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"prism/internal/engine"
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 )
 
 // changes is a stream of events that name what the page must read again: "work" or "memory".
@@ -14,8 +14,8 @@ import (
 func (s *Server) changes(w http.ResponseWriter, r *http.Request) {
 	const interval = 100 * time.Millisecond
 	stamps := map[string]func() string{"work": s.workStamp}
-	if memory, err := knowledge.Open(s.dir); err == nil { // the memory's page reports the error
-		stamps["memory"] = memory.Stamp
+	if m, err := memory.Open(s.dir); err == nil { // the memory's page reports the error
+		stamps["memory"] = m.Stamp
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	told, ticks := map[string]string{}, time.Tick(interval)

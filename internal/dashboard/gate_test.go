@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/browsertest"
-	"prism/internal/testkit"
+	"prism/internal/test/browsertest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 

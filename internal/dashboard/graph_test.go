@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"prism/internal/browsertest"
-	"prism/internal/testkit"
+	"prism/internal/test/browsertest"
+	"prism/internal/test/testkit"
 )
 
 // unreadable lists what makes the graph hard to read.

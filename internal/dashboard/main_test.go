@@ -5,18 +5,18 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/knowledge"
-	"prism/internal/testkit"
+	"prism/internal/memory"
+	"prism/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
 
 // memoryOf opens the memory that a project's dashboard shows. The test cannot run beside others.
-func memoryOf(p *testkit.Project) *knowledge.Memory {
+func memoryOf(p *testkit.Project) *memory.Memory {
 	p.T.Setenv("PRISM_HOME", p.Home+"/.prism")
 	p.T.Setenv("PRISM_PROJECT_ID", "")
-	memory, err := knowledge.Open(p.Dir)
+	m, err := memory.Open(p.Dir)
 	require.NoError(p.T, err)
-	p.T.Cleanup(func() { _ = memory.Close() })
-	return memory
+	p.T.Cleanup(func() { _ = m.Close() })
+	return m
 }

@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"net/http"
 
-	"prism/internal/knowledge"
-	"prism/internal/knowledge/skills"
-	"prism/lifecycle"
+	"prism/internal/fault"
+	"prism/internal/memory"
+	"prism/internal/skills"
 )
 
 // withMemory opens the memory of the project that a request names, or else of this one.
-func withMemory[T any](s *Server, use func(*http.Request, *knowledge.Memory) (T, error)) endpoint[T] {
+func withMemory[T any](s *Server, use func(*http.Request, *memory.Memory) (T, error)) endpoint[T] {
 	return func(r *http.Request) (value T, err error) {
-		here, err := knowledge.Open(s.dir)
+		here, err := memory.Open(s.dir)
 		if err != nil {
 			return value, err
 		}
@@ -24,56 +24,56 @@ func withMemory[T any](s *Server, use func(*http.Request, *knowledge.Memory) (T,
 		if err := ReadOnly(); err != nil && project.ID != here.Project.ID { // an agent sees its own project alone
 			return value, err
 		}
-		memory := here.Of(project)
-		defer memory.Close()
+		m := here.Of(project)
+		defer m.Close()
 		// A project's engram hides a global one with the same ID.
-		if engram, _ := memory.Get(r.Context(), r.PathValue("id")); engram.Scope == knowledge.InProject && r.URL.Query().Get("scope") == string(knowledge.Global) {
-			memory = here.Of(knowledge.Project{ID: knowledge.GlobalID})
-			defer memory.Close()
+		if engram, _ := m.Get(r.Context(), r.PathValue("id")); engram.Scope == memory.InProject && r.URL.Query().Get("scope") == string(memory.Global) {
+			m = here.Of(memory.Project{ID: memory.GlobalID})
+			defer m.Close()
 		}
-		return use(r, memory)
+		return use(r, m)
 	}
 }
 
 type memoryReply struct {
-	knowledge.Page
-	Project    knowledge.Project   `json:"project"`
-	Projects   []knowledge.Project `json:"projects"`
-	Registries []skills.Registry   `json:"registries"`
-	ReadOnly   bool                `json:"read_only"`
+	memory.Page
+	Project    memory.Project    `json:"project"`
+	Projects   []memory.Project  `json:"projects"`
+	Registries []skills.Registry `json:"registries"`
+	ReadOnly   bool              `json:"read_only"`
 }
 
-func browse(r *http.Request, memory *knowledge.Memory) (memoryReply, error) {
+func browse(r *http.Request, m *memory.Memory) (memoryReply, error) {
 	ctx, query := r.Context(), r.URL.Query()
-	page, err := memory.Browse(ctx, query.Get("q"), cmp.Or(knowledge.State(query.Get("state")), knowledge.Active))
-	projects, projectsErr := memory.Projects(ctx)
+	page, err := m.Browse(ctx, query.Get("q"), cmp.Or(memory.State(query.Get("state")), memory.Active))
+	projects, projectsErr := m.Projects(ctx)
 	readOnly := ReadOnly() != nil
 	if readOnly {
-		projects = []knowledge.Project{}
+		projects = []memory.Project{}
 	}
 	registries, registriesErr := skills.Registries()
-	return memoryReply{page, memory.Project, projects, registries, readOnly}, cmp.Or(err, projectsErr, registriesErr)
+	return memoryReply{page, m.Project, projects, registries, readOnly}, cmp.Or(err, projectsErr, registriesErr)
 }
 
-func trend(r *http.Request, memory *knowledge.Memory) ([]knowledge.Point, error) {
-	return memory.Trend(r.Context(), r.PathValue("id"))
+func trend(r *http.Request, m *memory.Memory) ([]memory.Point, error) {
+	return m.Trend(r.Context(), r.PathValue("id"))
 }
 
-func edit(r *http.Request, memory *knowledge.Memory) (knowledge.Engram, error) {
+func edit(r *http.Request, m *memory.Memory) (memory.Engram, error) {
 	switch ctx, id, action := r.Context(), r.PathValue("id"), r.PathValue("action"); action {
 	case "pin", "unpin":
-		return memory.Pin(ctx, id, action == "pin")
+		return m.Pin(ctx, id, action == "pin")
 	case "forget":
-		return memory.Forget(ctx, id)
+		return m.Forget(ctx, id)
 	case "restore":
-		return memory.Restore(ctx, id)
+		return m.Restore(ctx, id)
 	case "correct":
 		text, err := field(r, "correction")
 		if err != nil {
-			return knowledge.Engram{}, err
+			return memory.Engram{}, err
 		}
-		return memory.Correct(ctx, id, text)
+		return m.Correct(ctx, id, text)
 	default:
-		return knowledge.Engram{}, lifecycle.Misuse("an engram cannot be told to "+action, "reload the page")
+		return memory.Engram{}, fault.Misuse("an engram cannot be told to "+action, "reload the page")
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/browsertest"
-	"prism/internal/knowledge"
-	"prism/internal/testkit"
+	"prism/internal/memory"
+	"prism/internal/test/browsertest"
+	"prism/internal/test/testkit"
 )
 
 func TestBrowserSearchesAndEditsTheMemory(t *testing.T) {
@@ -25,13 +25,13 @@ func TestBrowserSearchesAndEditsTheMemory(t *testing.T) {
 	learn(p)
 	page.Await("#engrams", "Staging is rebuilt")
 	assert.NotContains(t, request(t, address+"api/memory", "").body, "registry-secret")
-	memory := memoryOf(p)
-	stored := func(id string) knowledge.Engram {
-		engram, err := memory.Get(t.Context(), id)
+	m := memoryOf(p)
+	stored := func(id string) memory.Engram {
+		engram, err := m.Get(t.Context(), id)
 		require.NoError(t, err)
 		return engram
 	}
-	found, err := memory.Search(t.Context(), "cents", 1)
+	found, err := m.Search(t.Context(), "cents", 1)
 	require.NoError(t, err)
 	cents := found[0].ID
 
@@ -50,7 +50,7 @@ func TestBrowserSearchesAndEditsTheMemory(t *testing.T) {
 	page.Write("Mostly: ")
 	page.Press("dialog button", "Replace")
 	page.Await(".statement", "Mostly:")
-	assert.Equal(t, knowledge.Archived, stored(cents).State)
+	assert.Equal(t, memory.Archived, stored(cents).State)
 
 	page.Press(".tabs button", "Active")
 	page.Press("[data-scope=global] summary", "imperative")
@@ -66,9 +66,9 @@ func TestBrowserSearchesAndEditsTheMemory(t *testing.T) {
 	page.Press(".engram button", "Accept")
 	page.Await("#engrams", "Nothing is proposed.")
 
-	other := memory.Of(knowledge.Project{ID: "other", Name: "billing"})
+	other := m.Of(memory.Project{ID: "other", Name: "billing"})
 	defer other.Close()
-	_, err = other.Teach(t.Context(), knowledge.Lesson{Text: "Invoices are never deleted"})
+	_, err = other.Teach(t.Context(), memory.Lesson{Text: "Invoices are never deleted"})
 	require.NoError(t, err)
 	page.Press(".tabs button", "Active")
 	page.Await("select", "billing")

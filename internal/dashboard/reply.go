@@ -7,8 +7,9 @@ import (
 	"net/http"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/internal/typed"
 )
 
 // endpoint gives the value that a request is answered with.
@@ -22,18 +23,18 @@ func answer[T any](get endpoint[T]) http.HandlerFunc {
 			send(w, http.StatusOK, value)
 			return
 		}
-		report, status := lifecycle.Explain(err), http.StatusInternalServerError
+		report, status := fault.Explain(err), http.StatusInternalServerError
 		switch {
-		case report.Code == lifecycle.HumanRequired:
+		case report.Code == fault.HumanRequired:
 			status = http.StatusForbidden
-		case report.Code == lifecycle.UnknownItem, report.Code == lifecycle.UnknownEngram:
+		case report.Code == fault.UnknownItem, report.Code == fault.UnknownEngram:
 			status = http.StatusNotFound
-		case report.Code == lifecycle.Usage:
+		case report.Code == fault.Usage:
 			status = http.StatusBadRequest
 		case errors.Is(err, report): // a rule's refusal
 			status = http.StatusConflict
 		}
-		send(w, status, map[string]*lifecycle.Refusal{"error": report})
+		send(w, status, map[string]*fault.Refusal{"error": report})
 	}
 }
 
@@ -83,8 +84,8 @@ func harmless(value any) any {
 func field(r *http.Request, name string) (string, error) {
 	const longestEscape = int64(len(`\u0000`))
 	var body map[string]string
-	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, longestEscape*lifecycle.MaxWords)).Decode(&body); err != nil {
-		return "", lifecycle.Misuse("the request is not a JSON object of short texts: "+err.Error(), "shorten the "+name+", or reload the page")
+	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, longestEscape*typed.MaxWords)).Decode(&body); err != nil {
+		return "", fault.Misuse("the request is not a JSON object of short texts: "+err.Error(), "shorten the "+name+", or reload the page")
 	}
-	return lifecycle.Words(name, []byte(body[name]))
+	return typed.Words(name, []byte(body[name]))
 }

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // DefaultPort is the first of the ports that are tried.
@@ -45,7 +45,7 @@ func Listen(ctx context.Context, dir string, port int) (*Server, error) {
 			return &Server{dir: dir, listener: listener, token: rand.Text(), invitation: rand.Text()}, nil
 		}
 		if next >= last || !errors.Is(err, syscall.EADDRINUSE) {
-			return nil, &lifecycle.Fault{Err: fmt.Errorf("no port from %d to %d can be used: %w", port, next, err), Remedy: "prism dashboard --port 0"}
+			return nil, &fault.Failure{Err: fmt.Errorf("no port from %d to %d can be used: %w", port, next, err), Remedy: "prism dashboard --port 0"}
 		}
 	}
 }

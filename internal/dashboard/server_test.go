@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/dashboard"
-	"prism/internal/testkit"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/browsertest"
-	"prism/internal/knowledge"
-	"prism/internal/knowledge/skills"
-	"prism/internal/testkit"
+	"prism/internal/memory"
+	"prism/internal/skills"
+	"prism/internal/test/browsertest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 
@@ -48,19 +48,19 @@ func secondGate(p *testkit.Project) lifecycle.Step {
 
 // learn fills the memory, over the last three months.
 func learn(p *testkit.Project) {
-	ctx, memory := p.T.Context(), memoryOf(p)
-	for i, lesson := range []knowledge.Lesson{
+	ctx, m := p.T.Context(), memoryOf(p)
+	for i, lesson := range []memory.Lesson{
 		{Text: "Keep money in integer cents, never in floats"},
 		{Text: "Run `make generate` after changing a query"},
-		{Text: "Write commit subjects in the imperative", Scope: knowledge.Global},
+		{Text: "Write commit subjects in the imperative", Scope: memory.Global},
 	} {
-		memory.Now = func() time.Time { return time.Now().AddDate(0, 0, -90+40*i) }
-		_, err := memory.Teach(ctx, lesson)
+		m.Now = func() time.Time { return time.Now().AddDate(0, 0, -90+40*i) }
+		_, err := m.Teach(ctx, lesson)
 		require.NoError(p.T, err)
 	}
-	_, err := memory.Remember(ctx, "Staging is rebuilt every night at 02:00 UTC")
+	_, err := m.Remember(ctx, "Staging is rebuilt every night at 02:00 UTC")
 	require.NoError(p.T, err)
-	_, err = memory.Record(ctx, "A deadlock in the tests means two of them share a schema", knowledge.ErrorRecipe)
+	_, err = m.Record(ctx, "A deadlock in the tests means two of them share a schema", memory.ErrorRecipe)
 	require.NoError(p.T, err)
 	require.NoError(p.T, skills.Add(skills.Registry{Name: "team", URL: "https://skills.example.com", Writable: true}, "registry-secret"))
 }

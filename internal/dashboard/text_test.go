@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/browsertest"
-	"prism/internal/knowledge"
-	"prism/internal/testkit"
+	"prism/internal/memory"
+	"prism/internal/test/browsertest"
+	"prism/internal/test/testkit"
 )
 
 const markup = `<script>ran=1</script><img src=x onerror=ran=1> [a](javascript:ran=1) <a href="javascript:ran=1">b</a>`
@@ -26,10 +26,10 @@ const live = `() => [
 
 func TestBrowserKeepsMarkupInEveryFieldInert(t *testing.T) {
 	p := testkit.New(t).With("BEADS_ACTOR=<img src=x onerror=ran=1>")
-	memory := memoryOf(p)
-	stored, err := memory.Teach(t.Context(), knowledge.Lesson{Text: markup})
+	m := memoryOf(p)
+	stored, err := m.Teach(t.Context(), memory.Lesson{Text: markup})
 	require.NoError(t, err)
-	_, err = memory.Correct(t.Context(), stored.ID, "Not "+markup)
+	_, err = m.Correct(t.Context(), stored.ID, "Not "+markup)
 	require.NoError(t, err)
 	fill := strings.NewReplacer("MARKUP", "'"+markup+"'", "BLOCKS", fmt.Sprintf("%q", strings.ReplaceAll(
 		"# M\n> M\n\n- M\n  1. **M**\n\n| M |\n|--|\n| M |\n\n```M\nM\n```\n<!-- unseen --> src/**/a/** b/*c*\n[hidden]: https://example.com/a\n", "M", markup))).Replace

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/lifecycle"
 )
@@ -24,7 +25,7 @@ func (e *Engine) BarApproval(id string) (lift func(), err error) {
 }
 
 // barred is the refusal of an approval that would write to such an item, or nil.
-func (e *Engine) barred(event lifecycle.Event, writes []lifecycle.Write) *lifecycle.Refusal {
+func (e *Engine) barred(event lifecycle.Event, writes []lifecycle.Write) *fault.Refusal {
 	if _, approves := event.(lifecycle.Approve); !approves {
 		return nil
 	}
@@ -35,8 +36,8 @@ func (e *Engine) barred(event lifecycle.Event, writes []lifecycle.Write) *lifecy
 		lock := flock.New(e.Local.Path(barFile(write.Update.ID)), flock.SetFlag(os.O_RDONLY))
 		free, err := lock.TryRLock()
 		if _ = lock.Unlock(); !free && err == nil {
-			return &lifecycle.Refusal{
-				Code: lifecycle.ItemBlocked, Remedy: "prism approve " + write.Update.ID,
+			return &fault.Refusal{
+				Code: fault.ItemBlocked, Remedy: "prism approve " + write.Update.ID,
 				Message: "a worker of `prism run` is at work on " + write.Update.ID + ": approve when the run stops at the gate, or interrupt it first",
 			}
 		}

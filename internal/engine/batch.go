@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/lifecycle"
 )
@@ -28,7 +29,7 @@ func (e *Engine) Epics(ctx context.Context, restart bool) (lifecycle.Step, *life
 			return lifecycle.Step{}, nil, err
 		}
 		own, next, err := e.visit(ctx, batch.Current())
-		if refusal, isRefusal := errors.AsType[*lifecycle.Refusal](err); isRefusal {
+		if refusal, isRefusal := errors.AsType[*fault.Refusal](err); isRefusal {
 			batch.Fail(refusal)
 		} else if err != nil {
 			return lifecycle.Step{}, nil, err

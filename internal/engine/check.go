@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"prism/internal/fault"
 	"prism/lifecycle"
 )
 
@@ -32,7 +33,7 @@ func (e *Engine) Check(ctx context.Context, id string) ([]CheckResult, error) {
 		f := e.facts(ctx)
 		var job lifecycle.Job
 		err := f.inspect(id, func(view lifecycle.View) error {
-			var refusal *lifecycle.Refusal
+			var refusal *fault.Refusal
 			job, refusal = view.Recheck()
 			return refused(refusal)
 		})

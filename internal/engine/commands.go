@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"prism/approval"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/lifecycle"
 )
@@ -40,8 +41,8 @@ func (e *Engine) Next(ctx context.Context, id string, look lifecycle.Look) (life
 func (e *Engine) Submit(ctx context.Context, ticket string, artifact []byte) (lifecycle.Step, error) {
 	id, wellFormed := lifecycle.TicketItem(ticket)
 	if !wellFormed {
-		return lifecycle.Step{}, &lifecycle.Refusal{
-			Code: lifecycle.StaleTicket, Message: ticket + " is not a ticket: each step's brief has one", Remedy: "prism lifecycle next " + id,
+		return lifecycle.Step{}, &fault.Refusal{
+			Code: fault.StaleTicket, Message: ticket + " is not a ticket: each step's brief has one", Remedy: "prism lifecycle next " + id,
 		}
 	}
 	step, err := e.drive(ctx, id, lifecycle.Submit{Ticket: ticket, Artifact: artifact, At: time.Now()})

@@ -10,8 +10,9 @@ import (
 	"github.com/gofrs/flock"
 
 	"prism/internal/config"
+	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/internal/receipt"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -22,8 +23,8 @@ func (e *Engine) commit(f *facts, order lifecycle.CommitOrder) (*lifecycle.Commi
 	if free, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !free {
-		return nil, &lifecycle.Refusal{
-			Code: lifecycle.StaleTicket, Message: "another command is committing " + order.Item, Remedy: "prism lifecycle next " + order.Item,
+		return nil, &fault.Refusal{
+			Code: fault.StaleTicket, Message: "another command is committing " + order.Item, Remedy: "prism lifecycle next " + order.Item,
 		}
 	}
 	defer lock.Unlock() //nolint:errcheck // the lock ends with the process anyway
@@ -52,7 +53,7 @@ func (e *Engine) commit(f *facts, order lifecycle.CommitOrder) (*lifecycle.Commi
 }
 
 // writeReceipt puts a signed Story's receipt in the work tree, and adds it to the change.
-func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, change *worktree.Change) error {
+func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, change *git.Change) error {
 	changed, err := receipt.Describe(ctx, e.Repo.Content, change.Edits())
 	if err != nil {
 		return err

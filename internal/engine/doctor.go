@@ -9,8 +9,8 @@ import (
 
 	"prism/beads"
 	"prism/internal/config"
-	"prism/internal/worktree"
-	"prism/lifecycle"
+	"prism/internal/fault"
+	"prism/internal/git"
 )
 
 // The first git whose commit takes --trailer.
@@ -39,9 +39,9 @@ func diagnosis(subject, detail string, err error) Diagnosis {
 		return Diagnosis{Subject: subject, Level: Fine, Detail: detail}
 	}
 	d := Diagnosis{Subject: subject, Level: Broken, Detail: err.Error()}
-	if fault, is := errors.AsType[*lifecycle.Fault](err); is && fault.Remedy != "prism doctor" {
-		d.Remedy = fault.Remedy
-	} else if refusal, is := errors.AsType[*lifecycle.Refusal](err); is {
+	if failure, is := errors.AsType[*fault.Failure](err); is && failure.Remedy != "prism doctor" {
+		d.Remedy = failure.Remedy
+	} else if refusal, is := errors.AsType[*fault.Refusal](err); is {
 		d.Remedy = refusal.Remedy
 		for _, problem := range refusal.Problems {
 			d.Detail += "; " + strings.TrimSpace(problem.Path+" "+problem.Message)
@@ -52,12 +52,12 @@ func diagnosis(subject, detail string, err error) Diagnosis {
 
 // Diagnose checks the tools, and the project around a folder.
 func Diagnose(ctx context.Context, dir string) []Diagnosis {
-	gitVersion, err := worktree.Version(ctx)
+	gitVersion, err := git.Version(ctx)
 	if parts := strings.Split(gitVersion+".", "."); err == nil && version.Compare("go"+parts[0]+"."+parts[1], "go"+minGit) < 0 {
 		err = fmt.Errorf("git %s is older than %s", gitVersion, minGit)
 	}
 	if err != nil {
-		err = &lifecycle.Fault{Err: err, Remedy: "install git " + minGit + " or later"}
+		err = &fault.Failure{Err: err, Remedy: "install git " + minGit + " or later"}
 	}
 	found := []Diagnosis{diagnosis("git", gitVersion, err)}
 

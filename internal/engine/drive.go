@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"prism/beads"
+	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/internal/local"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -20,7 +21,7 @@ func (e *Engine) drive(ctx context.Context, id string, event lifecycle.Event) (l
 		return lifecycle.Step{}, errInWorker
 	}
 	deadline := time.Now().Add(e.Wait)
-	var tree *worktree.Snapshot
+	var tree *git.Snapshot
 	for {
 		f := e.facts(ctx)
 		f.tree = tree
@@ -98,8 +99,8 @@ func (e *Engine) decide(f *facts, id string, event lifecycle.Event) (lifecycle.D
 			event = lifecycle.Look{Passive: true} // it has happened; only a submit is harmless twice
 		}
 	}
-	return lifecycle.Decision{}, &lifecycle.Refusal{
-		Code: lifecycle.StaleTicket, Message: "others keep changing " + id, Remedy: "prism lifecycle next " + id,
+	return lifecycle.Decision{}, &fault.Refusal{
+		Code: fault.StaleTicket, Message: "others keep changing " + id, Remedy: "prism lifecycle next " + id,
 	}
 }
 

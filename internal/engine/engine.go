@@ -8,9 +8,10 @@ import (
 
 	"prism/epic"
 	"prism/internal/config"
+	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/proof"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 	"prism/story"
 )
@@ -43,7 +44,7 @@ type Store interface {
 type Engine struct {
 	// Project is the folder that checks run in: the top of the work tree, or a part of a monorepo.
 	Project string
-	Repo    *worktree.Repo
+	Repo    *git.Repo
 	Local   local.Dir
 	Config  config.Config
 	// Store is nil until the project has one.
@@ -60,7 +61,7 @@ type Engine struct {
 }
 
 // refused turns a refusal that may be nil into an error that is.
-func refused(refusal *lifecycle.Refusal) error {
+func refused(refusal *fault.Refusal) error {
 	if refusal == nil {
 		return nil
 	}

@@ -11,9 +11,9 @@ import (
 
 	"prism/approval"
 	"prism/internal/config"
+	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/proof"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -26,16 +26,16 @@ type facts struct {
 	err error
 
 	actor      func() string
-	tree       *worktree.Snapshot
+	tree       *git.Snapshot
 	byproducts []string
-	changes    map[string]*worktree.Change
+	changes    map[string]*git.Change
 	trusted    map[approval.Grant]bool
 }
 
 func (e *Engine) facts(ctx context.Context) *facts {
 	return &facts{
 		Engine: e, ctx: ctx, actor: sync.OnceValue(func() string { return e.whoami(ctx) }),
-		changes: map[string]*worktree.Change{}, trusted: map[approval.Grant]bool{},
+		changes: map[string]*git.Change{}, trusted: map[approval.Grant]bool{},
 	}
 }
 
@@ -83,7 +83,7 @@ func (e *Engine) tests() proof.Tests {
 
 func (f *facts) Tree(byproducts []string) lifecycle.Tree { return f.snapshot(byproducts).Tree }
 
-func (f *facts) snapshot(byproducts []string) worktree.Snapshot {
+func (f *facts) snapshot(byproducts []string) git.Snapshot {
 	if f.tree == nil { // a tree that an earlier decision of this command handed on has been through this
 		if f.fail(f.requireOwnState(f.ctx)); f.err == nil {
 			f.fail(f.runner().Recover(f.ctx))
@@ -100,7 +100,7 @@ func (f *facts) snapshot(byproducts []string) worktree.Snapshot {
 	return *f.tree
 }
 
-func (f *facts) change(since lifecycle.Mark) *worktree.Change {
+func (f *facts) change(since lifecycle.Mark) *git.Change {
 	key := since.Story + since.At.String()
 	if f.changes[key] == nil && f.err == nil {
 		change, err := f.Repo.Change(f.ctx, since, f.snapshot(nil))

@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"os"
 
+	"prism/internal/fault"
 	"prism/internal/host"
-	"prism/internal/knowledge"
 	"prism/internal/local"
+	"prism/internal/memory"
 	"prism/lifecycle"
 )
 
 // Memory is the project's memory. The caller closes it.
-func (e *Engine) Memory() *knowledge.Memory { return knowledge.For(e.Project, e.Config) }
+func (e *Engine) Memory() *memory.Memory { return memory.For(e.Project, e.Config) }
 
 // fromMemory remembers what was derived from the memory, for as long as nobody writes to it.
 // Where there is no store, nothing is derived.
-func fromMemory[T any](e *Engine, m *knowledge.Memory, name string, derive func() (T, error)) (none T, err error) {
+func fromMemory[T any](e *Engine, m *memory.Memory, name string, derive func() (T, error)) (none T, err error) {
 	if token := m.Stamp(); token != "" {
 		return remember(e, name, token, derive)
 	}
@@ -28,7 +29,7 @@ func (f *facts) Recall(topic lifecycle.Topic) []string {
 	m := f.Memory()
 	defer m.Close()
 	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...), func() (notes []string, err error) {
-		engrams, err := m.Briefing(f.ctx, knowledge.Topic{Text: topic.Text, Files: topic.Files})
+		engrams, err := m.Briefing(f.ctx, memory.Topic{Text: topic.Text, Files: topic.Files})
 		for _, engram := range engrams {
 			notes = append(notes, engram.Line())
 		}
@@ -51,7 +52,7 @@ func (e *Engine) heed(lessons []lifecycle.Lesson) {
 
 // MemoryStatus is the memory's part of `prism status`.
 type MemoryStatus struct {
-	knowledge.Summary
+	memory.Summary
 	Capture bool `json:"capture"`
 	// Error and Remedy are set if the memory cannot be read.
 	Error  string `json:"error,omitempty"`
@@ -62,11 +63,11 @@ type MemoryStatus struct {
 func (e *Engine) MemoryStatus(ctx context.Context) *MemoryStatus {
 	m := e.Memory()
 	defer m.Close()
-	summary, err := fromMemory(e, m, "memory", func() (knowledge.Summary, error) { return m.Summary(ctx) })
+	summary, err := fromMemory(e, m, "memory", func() (memory.Summary, error) { return m.Summary(ctx) })
 	status := &MemoryStatus{Summary: summary, Capture: m.Project.Capturing()}
 	status.Pending += m.Project.Uncollected()
 	if err != nil {
-		status.Error, status.Remedy = err.Error(), lifecycle.Explain(err).Remedy
+		status.Error, status.Remedy = err.Error(), fault.Explain(err).Remedy
 	} else if !status.Capture && status.Active+status.Proposed+status.Archived+status.Pending == 0 {
 		return nil
 	}
@@ -90,7 +91,7 @@ func (e *Engine) diagnoseMemory(ctx context.Context) Diagnosis {
 // MemoryHook is the memory's part of a hook. At a session's start it brings the context files up to date, and returns
 // the standing rules if the host will not have read them there. Otherwise it captures the event, where a person has turned that on.
 func MemoryHook(ctx context.Context, event host.Event) (string, error) {
-	project := knowledge.Identify(event.Dir)
+	project := memory.Identify(event.Dir)
 	starting := event.Kind == host.SessionStart
 	if os.Getenv(host.WorkerVariable) != "" || project.Root == "" || starting && !project.Enrolled() || !starting && !project.Capturing() {
 		return "", nil
@@ -104,7 +105,7 @@ func MemoryHook(ctx context.Context, event host.Event) (string, error) {
 	if !starting {
 		return "", m.Capture(event)
 	}
-	push, err := fromMemory(e, m, "push", func() (knowledge.Push, error) { return m.Push(ctx) })
+	push, err := fromMemory(e, m, "push", func() (memory.Push, error) { return m.Push(ctx) })
 	if err != nil {
 		return "", err
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"prism/internal/fault"
 	"prism/internal/host"
-	"prism/lifecycle"
 )
 
 // RequirePerson refuses what only a person may do, if this process runs in an agent's shell.
@@ -16,8 +16,8 @@ func RequirePerson(command string) error {
 	if variable == "" {
 		return nil
 	}
-	return &lifecycle.Refusal{
-		Code:    lifecycle.HumanRequired,
+	return &fault.Refusal{
+		Code:    fault.HumanRequired,
 		Message: fmt.Sprintf("only a person may do this, and this is an agent's shell (%s is set): ask them to run it in a terminal of their own", variable),
 		Remedy:  command,
 	}

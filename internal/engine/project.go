@@ -9,8 +9,8 @@ import (
 
 	"prism/beads"
 	"prism/internal/config"
+	"prism/internal/git"
 	"prism/internal/local"
-	"prism/internal/worktree"
 )
 
 // Open finds the project around a folder. It writes nothing and starts no process.
@@ -42,7 +42,7 @@ func locate(dir string, here bool) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo, err := worktree.Find(dir)
+	repo, err := git.Find(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func locate(dir string, here bool) (*Engine, error) {
 }
 
 // nearestProject is the nearest folder, up to the top of the work tree, that has a store or settings.
-func nearestProject(repo *worktree.Repo, dir string) string {
+func nearestProject(repo *git.Repo, dir string) string {
 	for ; ; dir = filepath.Dir(dir) {
 		for _, sign := range []string{filepath.Join(dir, beads.Folder), filepath.Join(inMain(repo, dir), beads.Folder), config.File(config.Project, dir)} {
 			if _, err := os.Stat(sign); err == nil {
@@ -74,7 +74,7 @@ func nearestProject(repo *worktree.Repo, dir string) string {
 }
 
 // inMain is the same folder in the main checkout.
-func inMain(repo *worktree.Repo, dir string) string {
+func inMain(repo *git.Repo, dir string) string {
 	relative, _ := filepath.Rel(repo.Root, dir)
 	return filepath.Join(repo.Main, relative)
 }

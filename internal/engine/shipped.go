@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"prism/beads"
+	"prism/internal/fault"
 	"prism/internal/local"
-	"prism/lifecycle"
 )
 
 // requireOwnState refuses check results and a database that came with the repository. Their author could
@@ -21,14 +21,14 @@ func (e *Engine) requireOwnState(ctx context.Context) error {
 		return err
 	}
 	if strings.Contains(strings.ToLower(tracked[0]), beads.Folder) {
-		return &lifecycle.Refusal{
-			Code: lifecycle.HumanRequired, Remedy: e.Repo.Command("rm", "-rqf", "--cached", "--", tracked[0]),
+		return &fault.Refusal{
+			Code: fault.HumanRequired, Remedy: e.Repo.Command("rm", "-rqf", "--cached", "--", tracked[0]),
 			Message: tracked[0] + " is tracked by git, so its approvals may be a stranger's. " +
 				"A person must decide: delete it or, if it is their own, take it out of git",
 		}
 	}
-	return &lifecycle.Refusal{
-		Code: lifecycle.ItemBlocked, Remedy: e.Repo.Command("rm", "-rqf", "--", tracked[0]),
+	return &fault.Refusal{
+		Code: fault.ItemBlocked, Remedy: e.Repo.Command("rm", "-rqf", "--", tracked[0]),
 		Message: tracked[0] + " is tracked by git, so the check results in it may never have run here",
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"prism/approval"
 	"prism/internal/audit"
 	"prism/internal/config"
+	"prism/internal/fault"
 	"prism/internal/sshkey"
 	"prism/lifecycle"
 )
@@ -60,12 +61,12 @@ func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshke
 	key.Allowed = func(public ssh.PublicKey) bool { return signers.Principal(public, time.Now()) != "" }
 	signer, err := sshkey.Find(ctx, key)
 	if err != nil {
-		return lifecycle.Step{}, &lifecycle.Fault{Err: err, Remedy: "prism approve " + id + " --sign --key FILE"}
+		return lifecycle.Step{}, &fault.Failure{Err: err, Remedy: "prism approve " + id + " --sign --key FILE"}
 	}
 	grant := approval.Grant{By: signers.Principal(signer.PublicKey(), time.Now()), At: time.Now().UTC()}
 	if grant.By == "" {
-		return lifecycle.Step{}, &lifecycle.Refusal{
-			Code: lifecycle.HumanRequired, Message: "the key " + ssh.FingerprintSHA256(signer.PublicKey()) + " is not in " + config.SignersFile,
+		return lifecycle.Step{}, &fault.Refusal{
+			Code: fault.HumanRequired, Message: "the key " + ssh.FingerprintSHA256(signer.PublicKey()) + " is not in " + config.SignersFile,
 			Remedy: "use a key that is, or add this line to that file: NAME " + approval.Normalize(string(ssh.MarshalAuthorizedKey(signer.PublicKey()))),
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/fault"
 	"prism/lifecycle"
 )
 
@@ -62,7 +63,7 @@ func (e *Engine) WholeDiff(ctx context.Context, id string) (diff lifecycle.Diff,
 			diff = e.verifiedDiff(ctx, *record.Work, *record.Outcome)
 			return nil
 		}
-		var refusal *lifecycle.Refusal
+		var refusal *fault.Refusal
 		diff, refusal = view.ChangedInAll()
 		return refused(refusal)
 	})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 
+	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/lifecycle"
 )
@@ -12,8 +13,8 @@ import (
 // runVariable names, in the environment of a worker of `prism run`, the project that it works for.
 const runVariable = "PRISM_RUN"
 
-var errInWorker = &lifecycle.Refusal{
-	Code: lifecycle.WrongStep, Message: "a worker of `prism run` does not move an item by itself", Remedy: "end with the artifact as your reply",
+var errInWorker = &fault.Refusal{
+	Code: fault.WrongStep, Message: "a worker of `prism run` does not move an item by itself", Remedy: "end with the artifact as your reply",
 }
 
 // WorkerMark is the entry for the environment of this project's workers.
@@ -86,7 +87,7 @@ func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*
 		if err == nil {
 			own, next, err = e.visit(ctx, batch.Current())
 		}
-		if refusal, isRefusal := errors.AsType[*lifecycle.Refusal](err); isRefusal {
+		if refusal, isRefusal := errors.AsType[*fault.Refusal](err); isRefusal {
 			batch.Fail(refusal)
 			err = nil
 		} else if err == nil {

@@ -10,6 +10,8 @@ import (
 
 	"prism/internal/conversation"
 	"prism/internal/engine"
+	"prism/internal/fault"
+	"prism/internal/typed"
 	"prism/lifecycle"
 )
 
@@ -53,7 +55,7 @@ func withEngine[Input any](act func(context.Context, *engine.Engine, *conversati
 }
 
 func start(ctx context.Context, e *engine.Engine, _ *conversation.Conversation, input startInput) (lifecycle.Step, error) {
-	request, err := lifecycle.Words("request", []byte(input.Request))
+	request, err := typed.Words("request", []byte(input.Request))
 	if err != nil {
 		return lifecycle.Step{}, err
 	}
@@ -62,7 +64,7 @@ func start(ctx context.Context, e *engine.Engine, _ *conversation.Conversation, 
 			return e.Start(ctx, flow, request)
 		}
 	}
-	return lifecycle.Step{}, lifecycle.Misuse(fmt.Sprintf("%q is not a workflow; they are story, light and epic", input.Workflow), "call prism_start again")
+	return lifecycle.Step{}, fault.Misuse(fmt.Sprintf("%q is not a workflow; they are story, light and epic", input.Workflow), "call prism_start again")
 }
 
 func next(ctx context.Context, e *engine.Engine, chat *conversation.Conversation, input nextInput) (lifecycle.Step, error) {

@@ -9,7 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"prism/internal/knowledge"
+	"prism/internal/memory"
 	"prism/internal/typed"
 )
 
@@ -37,20 +37,20 @@ type recordInput struct {
 
 func addMemory(s *sdk.Server) {
 	add(s, "prism_search", "Search what this team has learned. Use it on an error, or before working in unfamiliar code.", true, withMemory(search))
-	add(s, knowledge.GetTool, "Read one engram whole, by the ID that a search gave.", true, withMemory(get))
+	add(s, memory.GetTool, "Read one engram whole, by the ID that a search gave.", true, withMemory(get))
 	add(s, "prism_relevant", "List what this team has learned about a file or a domain.", true, withMemory(relevant))
 	add(s, "prism_record", "Save a correction or a hard-won finding for later sessions. It is reviewed before it becomes a rule.", false, withMemory(record))
 }
 
 // reader is a project's memory, as one client reads it.
 type reader struct {
-	*knowledge.Memory
+	*memory.Memory
 	client string
 }
 
 func withMemory[Input any](answer func(context.Context, reader, Input) (string, error)) func(context.Context, call, Input) (string, error) {
 	return func(ctx context.Context, c call, input Input) (string, error) {
-		m, err := knowledge.Open(c.dir)
+		m, err := memory.Open(c.dir)
 		if err != nil {
 			return "", err
 		}
@@ -71,32 +71,32 @@ func relevant(ctx context.Context, r reader, input relevantInput) (string, error
 	if inside, err := filepath.Rel(r.Project.Root, file); err == nil { // the folders above the project say nothing
 		file = inside
 	}
-	found, err := r.Relevant(ctx, knowledge.Topic{Files: []string{file}, Domain: input.Domain}, limited(input.Limit))
+	found, err := r.Relevant(ctx, memory.Topic{Files: []string{file}, Domain: input.Domain}, limited(input.Limit))
 	return r.list(ctx, "prism_relevant", strings.TrimSpace(file+" "+input.Domain), found, err)
 }
 
-func (r reader) list(ctx context.Context, tool, query string, found []knowledge.Engram, err error) (string, error) {
+func (r reader) list(ctx context.Context, tool, query string, found []memory.Engram, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}
 	_ = r.Retrieved(ctx, r.client, tool, query, found) // a sandbox may keep the store read-only, and the answer stands
-	return knowledge.Hits(found), nil
+	return memory.Hits(found), nil
 }
 
 func get(ctx context.Context, r reader, input getInput) (string, error) {
 	engram, err := r.Get(ctx, input.ID)
-	if err == nil && engram.State == knowledge.Archived {
+	if err == nil && engram.State == memory.Archived {
 		err = fmt.Errorf("%s was forgotten or has lapsed", engram.ID)
 	}
 	if err != nil {
 		return "", err
 	}
-	_ = r.Retrieved(ctx, r.client, knowledge.GetTool, input.ID, []knowledge.Engram{engram}) // as in list
+	_ = r.Retrieved(ctx, r.client, memory.GetTool, input.ID, []memory.Engram{engram}) // as in list
 	return engram.Markdown(), nil
 }
 
 func record(ctx context.Context, r reader, input recordInput) (string, error) {
-	stored, err := r.Record(ctx, input.Text, knowledge.Kind(typed.Key(input.Kind)))
+	stored, err := r.Record(ctx, input.Text, memory.Kind(typed.Key(input.Kind)))
 	if stored.Known {
 		return "already_exists: " + stored.ID, err
 	}

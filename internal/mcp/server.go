@@ -10,8 +10,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"prism/internal/fault"
 	"prism/internal/host"
-	"prism/lifecycle"
 )
 
 // Serve answers a client until it closes its end.
@@ -52,6 +52,6 @@ func add[Input any](s *sdk.Server, name, description string, readOnly bool, answ
 
 // explain gives an error the form that `--json` does.
 func explain(err error) string {
-	text, _ := json.Marshal(map[string]*lifecycle.Refusal{"error": lifecycle.Explain(err)})
+	text, _ := json.Marshal(map[string]*fault.Refusal{"error": fault.Explain(err)})
 	return string(text)
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/prose"
-	"prism/internal/worktree"
 )
 
 const (
@@ -55,7 +55,7 @@ func (c Cache) ForgetByproducts(root string) error {
 }
 
 // compare lists the files that are new in after, and those that differ otherwise.
-func compare(before, after worktree.Snapshot) (created, modified []string) {
+func compare(before, after git.Snapshot) (created, modified []string) {
 	earlier, later := before.Files(), after.Files()
 	for file, now := range later {
 		switch then, known := earlier[file]; {
@@ -82,7 +82,7 @@ var throwaway = prose.Pattern(`(?i)\.(?:out|log|tmp|prof|lcov|cov|cache)$|(?:^|/
 
 // rewritten lists the throwaway files that the checks wrote again, after the agent's own run had created them.
 // Only the name can tell them from a generated file that the Story is meant to deliver.
-func (j *job) rewritten(after worktree.Snapshot, until time.Time) []string {
+func (j *job) rewritten(after git.Snapshot, until time.Time) []string {
 	var files []string
 	earlier := j.Tree.Files()
 	for file, dirty := range after.Files() {
@@ -94,7 +94,7 @@ func (j *job) rewritten(after worktree.Snapshot, until time.Time) []string {
 }
 
 // survey learns what the checks wrote up to a moment, and returns the tree without it.
-func (j *job) survey(ctx context.Context, until time.Time) (worktree.Snapshot, disturbance, error) {
+func (j *job) survey(ctx context.Context, until time.Time) (git.Snapshot, disturbance, error) {
 	after, err := j.Repo.Snapshot(ctx, j.Byproducts)
 	learned := j.rewritten(after, until)
 	if err != nil || after.ID == j.Tree.ID && len(learned) == 0 {

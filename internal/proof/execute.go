@@ -13,10 +13,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/process"
 	"prism/internal/prose"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -55,7 +55,7 @@ func execute(ctx context.Context, check lifecycle.Check, project string, log io.
 	}
 	cmd := process.Shell(limited, script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
-	cmd.Env = append(worktree.Environ(), host.WorkerVariable+"=check", "PWD="+dir)
+	cmd.Env = append(git.Environ(), host.WorkerVariable+"=check", "PWD="+dir)
 	err := process.RunGroup(cmd)
 	process.EndOrphans()
 	r.output = out.close()

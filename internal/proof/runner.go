@@ -11,9 +11,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/process"
-	"prism/internal/worktree"
 	"prism/lifecycle"
 )
 
@@ -31,9 +32,9 @@ const (
 
 // Order is a job, with all that its process needs to know.
 type Order struct {
-	Job  lifecycle.Job     `json:"job"`
-	Repo worktree.Repo     `json:"repo"`
-	Tree worktree.Snapshot `json:"tree"`
+	Job  lifecycle.Job `json:"job"`
+	Repo git.Repo      `json:"repo"`
+	Tree git.Snapshot  `json:"tree"`
 	// Byproducts are all that are known, whether or not they are there now.
 	Byproducts []string `json:"byproducts"`
 	Tests      Tests    `json:"tests"`
@@ -70,7 +71,7 @@ func (r Runner) Busy() bool {
 
 // Run sees an order through, or waits for the job before it, until the deadline. It reports whether the
 // job ended and, if the job was this order's, the tree as its checks left it.
-func (r Runner) Run(ctx context.Context, order Order, deadline time.Time) (ended bool, tree *worktree.Snapshot, err error) {
+func (r Runner) Run(ctx context.Context, order Order, deadline time.Time) (ended bool, tree *git.Snapshot, err error) {
 	if r.Busy() {
 		if running, known := local.Read[Activity](r.Local, runningFile); known && running.superseded(order) {
 			if err := r.Stop(running.Order.Job.Item); err != nil {
@@ -93,12 +94,12 @@ func (r Runner) Run(ctx context.Context, order Order, deadline time.Time) (ended
 	}
 	if exitErr != nil {
 		said, _ := os.ReadFile(r.Local.Path(errorFile))
-		return true, nil, &lifecycle.Fault{
+		return true, nil, &fault.Failure{
 			Err:    fmt.Errorf("the checks were interrupted, at the cost of no attempt: %w: %.1000s", exitErr, said),
 			Remedy: "prism lifecycle next " + order.Job.Item,
 		}
 	}
-	if report, known := local.Read[worktree.Snapshot](r.Local, reportFile); known && report.At.After(order.Tree.At) {
+	if report, known := local.Read[git.Snapshot](r.Local, reportFile); known && report.At.After(order.Tree.At) {
 		tree = &report
 	}
 	return true, tree, nil

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"prism/internal/worktree"
+	"prism/internal/git"
 	"prism/lifecycle"
 )
 
@@ -31,7 +31,7 @@ func (j *job) inScratch(ctx context.Context, check lifecycle.Check, tree, stage 
 }
 
 // RunNow runs checks in this process, with no cache and no logs: on a copy of a commit or, for none, in place.
-func RunNow(ctx context.Context, repo *worktree.Repo, commit string, checks []lifecycle.Check) ([]lifecycle.Result, error) {
+func RunNow(ctx context.Context, repo *git.Repo, commit string, checks []lifecycle.Check) ([]lifecycle.Result, error) {
 	var results []lifecycle.Result
 	runAll := func(project string) error {
 		for _, check := range checks {
@@ -53,7 +53,7 @@ func RunNow(ctx context.Context, repo *worktree.Repo, commit string, checks []li
 }
 
 // withCopy calls use with the project's folder in a copy of a tree, outside the work tree.
-func withCopy(ctx context.Context, repo *worktree.Repo, tree string, use func(project string) error) error {
+func withCopy(ctx context.Context, repo *git.Repo, tree string, use func(project string) error) error {
 	scratch, err := os.MkdirTemp("", "prism-proof")
 	if err != nil {
 		return err

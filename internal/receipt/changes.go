@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"prism/internal/worktree"
+	"prism/internal/git"
 )
 
 // Lines is a hash of the lines that a change adds, less one of those that it removes.
@@ -26,7 +26,7 @@ func (l *Lines) UnmarshalText(text []byte) error {
 	return err
 }
 
-func linesOf(content worktree.Content) Lines {
+func linesOf(content git.Content) Lines {
 	var sum Lines
 	add := func(line []byte) {
 		hash := sha256.Sum256(line)
@@ -40,7 +40,7 @@ func linesOf(content worktree.Content) Lines {
 }
 
 // Describe turns edits into a receipt's entries.
-func Describe(ctx context.Context, read func(context.Context, string) (worktree.Content, error), edits []worktree.Edit) ([]File, error) {
+func Describe(ctx context.Context, read func(context.Context, string) (git.Content, error), edits []git.Edit) ([]File, error) {
 	files := make([]File, len(edits))
 	for i, edit := range edits {
 		before, err := read(ctx, edit.From)

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/cli"
-	"prism/internal/hosttest"
-	"prism/internal/testkit"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { hosttest.Main(m) }

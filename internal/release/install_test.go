@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/hosttest"
-	"prism/internal/modeltest"
 	"prism/internal/process"
-	"prism/internal/testkit"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 

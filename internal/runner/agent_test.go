@@ -9,7 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/testkit"
+	"prism/internal/fault"
+	"prism/internal/test/testkit"
 	"prism/internal/worker"
 	"prism/lifecycle"
 )
@@ -84,7 +85,7 @@ type result struct {
 	Cost     worker.Cost
 	Continue string
 	Outcomes []lifecycle.BatchOutcome
-	Error    lifecycle.Refusal
+	Error    fault.Refusal
 }
 
 // run runs prism run, which must end with an exit code.

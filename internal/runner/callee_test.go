@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/calleetest"
-	"prism/internal/testkit"
+	"prism/internal/test/calleetest"
+	"prism/internal/test/testkit"
 )
 
 func TestAStoryThroughCallee(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/typed"
 	"prism/internal/worker"
-	"prism/lifecycle"
 )
 
 // Crew holds the worker of each role.
@@ -24,8 +24,8 @@ func Hire(pool worker.Pool, fallback string, assignments []string) (Crew, error)
 	for _, assignment := range assignments {
 		role, spec, _ := strings.Cut(assignment, "=")
 		if role = typed.Key(role); !slices.Contains(roles, role) || strings.TrimSpace(spec) == "" {
-			return nil, &lifecycle.Refusal{
-				Code: lifecycle.InvalidConfig, Remedy: "correct it in --role or in `prism config roles`, as in reviewer=codex",
+			return nil, &fault.Refusal{
+				Code: fault.InvalidConfig, Remedy: "correct it in --role or in `prism config roles`, as in reviewer=codex",
 				Message: fmt.Sprintf("%q is not ROLE=WORKER; the roles are %s", assignment, strings.Join(roles, ", ")),
 			}
 		}

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"gopkg.in/yaml.v3"
 
-	"prism/internal/hosttest"
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/typed"
 	"prism/internal/worker"
@@ -49,8 +50,8 @@ type outcome struct {
 func (l *ledger) assign(ctx context.Context, e *engine.Engine, step lifecycle.Step) (request worker.Request, err error) {
 	place := step.ID + " " + step.Label()
 	if l.Visits[place] >= mostVisits {
-		return request, &lifecycle.Refusal{
-			Code: lifecycle.ItemBlocked, Remedy: l.Resume,
+		return request, &fault.Refusal{
+			Code: fault.ItemBlocked, Remedy: l.Resume,
 			Message: fmt.Sprintf("%s has come up %d times in this run. See why with `prism lifecycle next %s`, and change the plan with `prism refine` if it is at fault",
 				place, mostVisits, step.ID),
 		}
@@ -86,20 +87,20 @@ func (l *ledger) settle(ctx context.Context, e *engine.Engine, name string, arti
 	case failure != nil:
 		result.gist = failure.Error()
 		failure = fmt.Errorf("%w\nNothing is lost. The worker's output is in %s", failure, e.Local.Path(logFile))
-		return result, l.miss(&lifecycle.Fault{Err: failure, Remedy: l.Resume})
+		return result, l.miss(&fault.Failure{Err: failure, Remedy: l.Resume})
 	}
 	e.Actor = name
 	_, err = e.Submit(ctx, l.Ticket, artifact)
 	e.Actor = ""
-	refusal, refused := errors.AsType[*lifecycle.Refusal](err)
+	refusal, refused := errors.AsType[*fault.Refusal](err)
 	switch {
 	case err == nil:
 		l.Misses, result.gist = 0, gist(artifact)
 	case !refused:
 		return result, err
-	case refusal.Code == lifecycle.CheckFailed: // the next brief has the output
+	case refusal.Code == fault.CheckFailed: // the next brief has the output
 		l.Misses, result.gist = 0, "the check failed: "+refusal.Problems[0].Path
-	case slices.Contains([]lifecycle.Code{lifecycle.InvalidArtifact, lifecycle.StaleTicket, lifecycle.TreeChanged, lifecycle.ItemBlocked}, refusal.Code):
+	case slices.Contains([]fault.Code{fault.InvalidArtifact, fault.StaleTicket, fault.TreeChanged, fault.ItemBlocked}, refusal.Code):
 		result.gist, l.correction = "refused: "+refusal.Message, correction(refusal, artifact)
 		if len(refusal.Problems) > 0 {
 			result.gist = "refused: " + refusal.Problems[0].String()
@@ -123,21 +124,21 @@ func (l *ledger) miss(err error) error {
 
 func (l *ledger) trespass(name string, edited []lifecycle.FileDiff) error {
 	const mostFiles = 20
-	refusal := &lifecycle.Refusal{
-		Code: lifecycle.TreeChanged, Remedy: l.Resume,
+	refusal := &fault.Refusal{
+		Code: fault.TreeChanged, Remedy: l.Resume,
 		Message: "files changed while " + name + " was only to read, so its reply was set aside. Undo any of these edits that are not your own",
 	}
 	for _, file := range edited[:min(len(edited), mostFiles)] {
-		refusal.Problems = append(refusal.Problems, lifecycle.Problem{Path: file.Path, Message: fmt.Sprintf("+%d −%d", file.Added, file.Removed)})
+		refusal.Problems = append(refusal.Problems, fault.Problem{Path: file.Path, Message: fmt.Sprintf("+%d −%d", file.Added, file.Removed)})
 	}
 	if more := len(edited) - mostFiles; more > 0 {
-		refusal.Problems = append(refusal.Problems, lifecycle.Problem{Message: fmt.Sprintf("and %d more", more)})
+		refusal.Problems = append(refusal.Problems, fault.Problem{Message: fmt.Sprintf("and %d more", more)})
 	}
 	return refusal
 }
 
 // correction shows the next worker, who remembers nothing, the refused reply and what was wrong with it.
-func correction(refusal *lifecycle.Refusal, reply []byte) string {
+func correction(refusal *fault.Refusal, reply []byte) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\n\n## An earlier reply was refused\nMend all of this, and reply with the whole artifact: %s.\n", refusal.Message)
 	for _, problem := range refusal.Problems {

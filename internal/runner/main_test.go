@@ -5,7 +5,7 @@ package runner_test
 import (
 	"testing"
 
-	"prism/internal/testkit"
+	"prism/internal/test/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"prism/internal/testkit"
+	"prism/internal/fault"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 
@@ -126,7 +127,7 @@ echo '{"total_cost_usd": 0.75, "usage": {"input_tokens": 7}, "result": "No."}'`}
 
 func TestAMistakenCommandStartsNothing(t *testing.T) {
 	a := newAgent(t, nil)
-	assert.Equal(t, lifecycle.UnknownItem, a.run(3, "app-zzz").Error.Code)
+	assert.Equal(t, fault.UnknownItem, a.run(3, "app-zzz").Error.Code)
 	assert.Equal(t, `prism run "REQUEST"`, a.run(3).Error.Remedy)
 	assert.Contains(t, a.run(3, "--worker", "clod", request).Error.Message, "is not a worker")
 	assert.Contains(t, a.run(3, "--role", "critic=codex", request).Error.Message, "the roles are analyst")

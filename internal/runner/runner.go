@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"prism/internal/engine"
+	"prism/internal/fault"
 	"prism/internal/process"
 	"prism/internal/worker"
 	"prism/lifecycle"
@@ -72,8 +73,8 @@ func (r *Runner) Occupy() (leave func(), err error) {
 	if free, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !free {
-		return nil, &lifecycle.Refusal{
-			Code: lifecycle.ItemBlocked, Remedy: "prism status",
+		return nil, &fault.Refusal{
+			Code: fault.ItemBlocked, Remedy: "prism status",
 			Message: "another `prism run` is at work in this folder: wait for it, or use a git worktree of your own",
 		}
 	}

@@ -8,7 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"prism/internal/testkit"
+	"prism/internal/fault"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
 
@@ -24,7 +25,7 @@ func TestProseGoesBackAndAFenceIsRead(t *testing.T) {
 	assert.Regexp(t, `(?s)not prose.*> I think that people`, gjson.Get(a.file("seen/specify.2"), "brief").Str)
 	assert.Contains(t, a.file("seen/specify.3"), "/requirements: is missing")
 	assert.NotContains(t, a.file("seen/design.1"), "refused")
-	assert.Equal(t, lifecycle.InvalidArtifact, refusal.Code)
+	assert.Equal(t, fault.InvalidArtifact, refusal.Code)
 
 	a.script(map[string]string{"design": say(testkit.Design)})
 	assert.Equal(t, 4, a.Run("", "sh", "-c", refusal.Remedy).Code)
@@ -68,8 +69,8 @@ func TestAReaderThatEditsIsCaught(t *testing.T) {
 	})
 	caught := func(file string, at lifecycle.StepName) {
 		refusal := a.run(3, request).Error
-		require.Equal(t, lifecycle.TreeChanged, refusal.Code)
-		require.Equal(t, []lifecycle.Problem{{Path: file, Message: "+1 −0"}}, refusal.Problems)
+		require.Equal(t, fault.TreeChanged, refusal.Code)
+		require.Equal(t, []fault.Problem{{Path: file, Message: "+1 −0"}}, refusal.Problems)
 		require.Equal(t, at, a.Step("lifecycle", "next").Step)
 	}
 	caught("early.txt", "specify")

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/hosttest"
-	"prism/internal/modeltest"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/modeltest"
 	"prism/internal/worker"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/sjson"
 
-	"prism/internal/worktree"
+	"prism/internal/git"
 )
 
 var openCode = hostCLI{name: "opencode", program: "opencode", priced: true, usesKeys: true, invoke: invokeOpenCode, read: readOpenCode}
@@ -39,7 +39,7 @@ func openCodeAgent(work assignment) (name string, env []string) {
 
 // openCodeNotes finds a project's notes for agents, which OpenCode leaves out along with its configuration.
 func openCodeNotes(dir string) (files []string) {
-	repo, _ := worktree.Find(dir)
+	repo, _ := git.Find(dir)
 	if repo == nil {
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"prism/internal/config"
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // ErrTimeout is the failure of a worker that took longer than the settings allow.
@@ -91,7 +91,7 @@ func (p Pool) find(name string) (Kind, error) {
 	case i < 0:
 		return Kind{}, unusable("name one of them, with --worker or `prism config worker WORKER`", "%q is not a worker; they are %s", name, known)
 	case !p.kinds[i].installed():
-		return Kind{}, &lifecycle.Fault{
+		return Kind{}, &fault.Failure{
 			Err:    fmt.Errorf("the worker %s needs the program `%s`, which is not on the PATH", name, p.kinds[i].Program),
 			Remedy: "install it, or name another worker with --worker",
 		}
@@ -105,7 +105,7 @@ func (k Kind) installed() bool {
 }
 
 func unusable(remedy, format string, args ...any) error {
-	return lifecycle.Refuse(lifecycle.InvalidConfig, remedy, format, args...)
+	return fault.Refuse(fault.InvalidConfig, remedy, format, args...)
 }
 
 // Named is a worker from a Pool. It keeps to the time limit, and gives the artifact without the prose around it.

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/host"
-	"prism/internal/hosttest"
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 	"prism/lifecycle"
 	"prism/plugins"
 )

@@ -12,10 +12,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/calleetest"
-	"prism/internal/hosttest"
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/test/calleetest"
+	"prism/internal/test/hosttest"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 )
 
 // The host and the skill are real. Callee is the double, and a script plays its Roles.

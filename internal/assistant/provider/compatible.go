@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"prism/internal/fault"
 )
 
 // compatible is OpenRouter, or any other server with OpenAI's chat completions.
@@ -71,7 +73,7 @@ func (c *compatible) checkKey(ctx context.Context) error {
 		return nil
 	}
 	if c.api.key == "" {
-		return fault(c.keyRemedy(), "OpenRouter needs an API key")
+		return fault.Fail(c.keyRemedy(), "OpenRouter needs an API key")
 	}
 	_, err := lookup[struct{}](ctx, c.api, "key", nil) // its list of models is public, and takes any key
 	return withRemedy(c.explain(err), c.api.unreachable)
@@ -91,7 +93,7 @@ func (c *compatible) Open(ctx context.Context, name string) (Model, error) {
 	if name == "" && len(models) == 1 {
 		name = models[0].ID
 	} else if name == "" {
-		return Model{}, fault(c.suggestion(), "name the model to use on %s", c.api.base.Host)
+		return Model{}, fault.Fail(c.suggestion(), "name the model to use on %s", c.api.base.Host)
 	}
 	base, _, _ := strings.Cut(name, ":") // OpenRouter does not list variants such as :nitro
 	at := slices.IndexFunc(models, func(model listedModel) bool { return model.ID == name })
@@ -99,7 +101,7 @@ func (c *compatible) Open(ctx context.Context, name string) (Model, error) {
 		at = slices.IndexFunc(models, func(model listedModel) bool { return model.ID == base })
 	}
 	if at < 0 {
-		return Model{}, fault(c.suggestion(), "%s has no model %s", c.api.base.Host, name)
+		return Model{}, fault.Fail(c.suggestion(), "%s has no model %s", c.api.base.Host, name)
 	}
 	listed := models[at]
 	most := cmp.Or(listed.ContextLength, listed.MaxModelLen, c.window, defaultWindow)

@@ -13,17 +13,13 @@ import (
 	"strings"
 	"time"
 
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 // ErrOverflow is a prompt that is too long, whether Prism or the server found it so.
 var ErrOverflow = errors.New("the conversation does not fit the model's context window")
 
 const tryAgain = "try again; if it keeps failing, use another model"
-
-func fault(remedy, format string, args ...any) error {
-	return &lifecycle.Fault{Err: fmt.Errorf(format, args...), Remedy: remedy}
-}
 
 // failure is an error that a server reported. Its status is 0 in mid-stream.
 type failure struct {
@@ -76,8 +72,8 @@ func hasStatus(err error, status int) bool {
 // withRemedy gives one to a server's error that has none yet.
 func withRemedy(err error, remedy string) error {
 	_, reported := errors.AsType[*failure](err)
-	if _, explained := errors.AsType[*lifecycle.Fault](err); reported && !explained {
-		return &lifecycle.Fault{Err: err, Remedy: remedy}
+	if _, explained := errors.AsType[*fault.Failure](err); reported && !explained {
+		return &fault.Failure{Err: err, Remedy: remedy}
 	}
 	return err
 }
@@ -87,5 +83,5 @@ func brokenOff(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return fault(tryAgain, "the server's answer broke off before its end: %w", cause)
+	return fault.Fail(tryAgain, "the server's answer broke off before its end: %w", cause)
 }

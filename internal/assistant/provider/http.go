@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"time"
 
+	"prism/internal/fault"
+
 	"github.com/hashicorp/go-retryablehttp"
 )
 
@@ -39,9 +41,9 @@ func newAPI(address, key, remedy string) (api, error) {
 	base, err := url.Parse(address)
 	switch {
 	case address == "":
-		return api{}, fault(remedy, "this provider has no address yet")
+		return api{}, fault.Fail(remedy, "this provider has no address yet")
 	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
-		return api{}, fault(remedy, "%q is not an http or https address", address)
+		return api{}, fault.Fail(remedy, "%q is not an http or https address", address)
 	}
 	return api{base: base, key: key, unreachable: remedy}, nil
 }
@@ -56,7 +58,7 @@ func lookup[T any](ctx context.Context, a api, path string, body []byte) (value 
 	}
 	defer response.Body.Close()
 	if err := json.NewDecoder(response.Body).Decode(&value); err != nil {
-		return value, fault(a.unreachable, "%s does not answer like a model server: %w", a.base.Redacted(), err)
+		return value, fault.Fail(a.unreachable, "%s does not answer like a model server: %w", a.base.Redacted(), err)
 	}
 	return value, nil
 }
@@ -95,7 +97,7 @@ func (a api) send(ctx context.Context, path string, body []byte, watched Request
 	case err != nil && errors.Is(ctx.Err(), context.Canceled):
 		return nil, ctx.Err()
 	case err != nil:
-		return nil, fault(a.unreachable, "cannot reach %s: %w", a.base.Redacted(), cmp.Or(errors.Unwrap(err), err))
+		return nil, fault.Fail(a.unreachable, "cannot reach %s: %w", a.base.Redacted(), cmp.Or(errors.Unwrap(err), err))
 	case response.StatusCode != http.StatusOK:
 		defer response.Body.Close()
 		return nil, readFailure(response)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/worker"
 )
@@ -39,7 +40,7 @@ func (o *ollama) Open(ctx context.Context, name string) (Model, error) {
 		Info         map[string]json.RawMessage `json:"model_info"`
 	}](ctx, o.api, "api/show", body)
 	if hasStatus(err, http.StatusNotFound) {
-		return Model{}, fault("ollama pull "+prose.ShellWord(name), "Ollama has no model %s", name)
+		return Model{}, fault.Fail("ollama pull "+prose.ShellWord(name), "Ollama has no model %s", name)
 	} else if err != nil {
 		return Model{}, withRemedy(err, o.api.unreachable)
 	}
@@ -64,7 +65,7 @@ func (o *ollama) firstUsable(ctx context.Context) (Model, error) {
 			return model, nil
 		}
 	}
-	return Model{}, fault(o.suggestion(), "Ollama has no local model that can call tools")
+	return Model{}, fault.Fail(o.suggestion(), "Ollama has no local model that can call tools")
 }
 
 type ollamaCall struct {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/worker"
 )
@@ -111,7 +112,7 @@ func (m Model) RequireTools() error {
 	if m.CallsTools {
 		return nil
 	}
-	return fault(m.Server.suggestion(), "%s cannot call tools, so it could not read or edit anything: choose a model that can", m.Name)
+	return fault.Fail(m.Server.suggestion(), "%s cannot call tools, so it could not read or edit anything: choose a model that can", m.Name)
 }
 
 // Server is one provider's API.

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	mt "prism/internal/modeltest"
+	"prism/internal/fault"
+	mt "prism/internal/test/modeltest"
 	"prism/internal/worker"
-	"prism/lifecycle"
 )
 
 func init() { firstWait = time.Millisecond }
@@ -94,10 +94,10 @@ func TestOpeningSaysWhatIsWrongAndWhatToDo(t *testing.T) {
 		if err == nil {
 			err = model.RequireTools()
 		}
-		fault, is := errors.AsType[*lifecycle.Fault](err)
+		failure, is := errors.AsType[*fault.Failure](err)
 		require.True(t, is, "%s: %v", c.spec, err)
-		assert.ErrorContains(t, fault, c.message)
-		assert.Contains(t, fault.Remedy, c.remedy)
+		assert.ErrorContains(t, failure, c.message)
+		assert.Contains(t, failure.Remedy, c.remedy)
 	}
 }
 
@@ -228,7 +228,7 @@ func TestStreamsThatEndBadly(t *testing.T) {
 	} {
 		reply, server, err := chat(t, c.spec, Request{}, c.step)
 		assert.ErrorContains(t, err, c.message, name)
-		assert.Equal(t, tryAgain, lifecycle.Explain(err).Remedy, name)
+		assert.Equal(t, tryAgain, fault.Explain(err).Remedy, name)
 		assert.Equal(t, "half", reply.Message.Text, name)
 		assert.Len(t, server.Requests(), 1, "%s: output has been shown, so there is no retry", name)
 	}

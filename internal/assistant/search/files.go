@@ -15,8 +15,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
+	"prism/internal/git"
 	"prism/internal/gitignore"
-	"prism/internal/worktree"
 )
 
 // bulky folders are skipped outside a repository, where nothing else says what to skip.
@@ -31,7 +31,7 @@ func Files(ctx context.Context, folder string) ([]string, error) {
 	w := &walker{folder: folder, skipped: bulky}
 	w.helpers.SetLimit(2 * runtime.GOMAXPROCS(0))
 	var ignored gitignore.Rules
-	if repo, err := worktree.Find(folder); err == nil {
+	if repo, err := git.Find(folder); err == nil {
 		w.skipped = nil
 		ignored = gitignore.Base(repo.Common, repo.ExcludesFile(ctx))
 		if path, _ := filepath.Rel(repo.Root, folder); path != "." {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/modeltest"
+	"prism/internal/test/modeltest"
 )
 
 func TestFilesAreThoseThatGitWouldList(t *testing.T) {

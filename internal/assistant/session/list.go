@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
 )
 
 // listed is how many sessions have a number.
@@ -90,7 +90,7 @@ func (s Store) Resume(which string) (*Session, error) {
 	}
 	session, err := s.read(id)
 	if errors.Is(err, fs.ErrNotExist) || strings.ContainsAny(id, `/\`) || err == nil && session.Dir == "" {
-		return nil, &lifecycle.Fault{Err: fmt.Errorf("there is no session %s", which), Remedy: "prism chat --sessions"}
+		return nil, &fault.Failure{Err: fmt.Errorf("there is no session %s", which), Remedy: "prism chat --sessions"}
 	} else if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"prism/internal/assistant/provider"
-	"prism/lifecycle"
+	"prism/internal/fault"
 )
 
 const (
@@ -83,7 +83,7 @@ func (s Store) read(id string) (*Session, error) {
 			continue // torn by a crash
 		}
 		if entry.Format > format {
-			return nil, &lifecycle.Fault{Err: fmt.Errorf("a newer Prism wrote session %s", id), Remedy: "upgrade Prism"}
+			return nil, &fault.Failure{Err: fmt.Errorf("a newer Prism wrote session %s", id), Remedy: "upgrade Prism"}
 		}
 		session.apply(entry)
 	}
@@ -207,7 +207,7 @@ func (s *Session) open() error {
 	s.lock = flock.New(s.lockPath())
 	locked, err := s.lock.TryLock()
 	if err == nil && !locked {
-		return &lifecycle.Fault{Err: fmt.Errorf("session %s is open in another chat", s.ID), Remedy: "close that one, or start a new session: prism chat"}
+		return &fault.Failure{Err: fmt.Errorf("session %s is open in another chat", s.ID), Remedy: "close that one, or start a new session: prism chat"}
 	} else if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"prism/internal/worktree"
+	"prism/internal/git"
 )
 
 var languages = map[string]string{
@@ -99,7 +99,7 @@ func Scan(ctx context.Context, root string, files, checks []string) string {
 	if len(checks) > 0 {
 		lines = append(lines, fmt.Sprintf("Tests: %.150s", strings.Join(checks, "; ")))
 	}
-	if repo, err := worktree.Find(root); err == nil {
+	if repo, err := git.Find(root); err == nil {
 		lines = append(lines, gitState(repo.Glance(ctx))...)
 	}
 	return strings.Join(lines, "\n")

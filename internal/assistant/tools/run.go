@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/process"
 	"prism/internal/secret"
-	"prism/internal/worktree"
 )
 
 // Withheld are the API keys that Prism holds, which a model is never to learn.
@@ -38,11 +38,11 @@ func (w Withheld) Mask(text string) string {
 
 // RunForPerson runs a command that the person typed, in their own environment, and returns what it printed.
 func (w *Workspace) RunForPerson(ctx context.Context, command string) (string, error) {
-	return result(w.run(ctx, command, longestTimeout, worktree.Environ()))
+	return result(w.run(ctx, command, longestTimeout, git.Environ()))
 }
 
 func (w *Workspace) runForModel(ctx context.Context, command string, timeout time.Duration) (string, error) {
-	output, err := w.run(ctx, command, timeout, slices.Concat(w.Withheld.from(worktree.Environ()), []string{host.WorkerVariable + "=chat"}, w.Env))
+	output, err := w.run(ctx, command, timeout, slices.Concat(w.Withheld.from(git.Environ()), []string{host.WorkerVariable + "=chat"}, w.Env))
 	return result(w.Withheld.Mask(output), err)
 }
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/git"
 	"prism/internal/guard"
 	"prism/internal/prose"
-	"prism/internal/worktree"
 )
 
 const (
@@ -86,7 +86,7 @@ func (w *Workspace) onlyLooks(call []string) bool {
 }
 
 func (w *Workspace) gitMayTellSecrets(call []string) bool {
-	repo, err := worktree.Find(w.Dir)
+	repo, err := git.Find(w.Dir)
 	if err != nil {
 		return true // outside a repository, git diff prints whole folders
 	}

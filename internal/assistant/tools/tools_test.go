@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/modeltest"
-	"prism/internal/testkit"
+	"prism/internal/test/modeltest"
+	"prism/internal/test/testkit"
 )
 
 type bench struct {
