@@ -1,0 +1,35 @@
+package command
+
+import (
+	"context"
+	"fmt"
+
+	"prism/internal/conversation"
+	"prism/internal/engine"
+	"prism/lifecycle"
+)
+
+// joinConversation finds the conversation that a command runs in, and takes any approval that is pending there.
+func (env *Env) joinConversation(ctx context.Context, e *engine.Engine) {
+	env.Conversation = conversation.Current(e)
+	env.Warn(env.Conversation.Settle(ctx))
+}
+
+// BoundItem is the ID as given or, if it is empty, that of the conversation's item, if there is one.
+func (env *Env) BoundItem(ctx context.Context, id string) string {
+	return env.Conversation.Item(ctx, id)
+}
+
+// InConversation binds the conversation, if there is one, to a step that is about to be printed.
+func (env *Env) InConversation(step lifecycle.Step) lifecycle.Step {
+	step, err := env.Conversation.Show(step)
+	env.Warn(err)
+	return step
+}
+
+// Warn reports a failure to remember the conversation. The step is saved by then, and must still be shown.
+func (env *Env) Warn(err error) {
+	if err != nil {
+		fmt.Fprintln(env.Err, "prism: cannot remember this conversation:", err)
+	}
+}

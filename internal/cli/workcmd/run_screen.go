@@ -1,0 +1,124 @@
+package workcmd
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"prism/internal/cli/command"
+	"prism/internal/cli/term"
+	"prism/internal/engine"
+	"prism/internal/fault"
+	"prism/internal/prose"
+	"prism/internal/runner"
+	"prism/internal/worker"
+	"prism/lifecycle"
+)
+
+// runScreen is a person's view of a run. Progress goes to stderr, so that stdout holds only the result.
+type runScreen struct {
+	*command.Env
+	run      *runner.Runner
+	keyboard *term.Keyboard
+	// declined is set when the person was asked, and left it for later.
+	declined bool
+}
+
+func (s *runScreen) Note(text string) { _ = s.Write(s.Err, text) } // a run outlives a closed stderr
+
+func (s *runScreen) Working(turn runner.Turn) {
+	var soFar string
+	if used := usage(s.run.Spent); used != "" {
+		soFar = used + " so far"
+	}
+	s.Progress.Set(dotted(turnLine(turn), soFar))
+}
+
+func (s *runScreen) Worked(turn runner.Turn) {
+	s.Note(fmt.Sprintf("%s: %.200s", dotted(turnLine(turn), usage(turn.Cost)), prose.Cell(turn.Gist)))
+}
+
+func turnLine(turn runner.Turn) string {
+	step, name := turn.Step, string(turn.Step.Step)
+	if step.Task != "" {
+		name += fmt.Sprintf(", Task %d of %d", step.Closed+1, step.Total)
+	}
+	return prose.Cell(dotted(step.ID, name, turn.Worker, time.Since(turn.Began).Truncate(time.Second).String()))
+}
+
+func usage(cost worker.Cost) string {
+	var tokens, dollars string
+	if count := cost.InputTokens + cost.OutputTokens; count >= 10_000 {
+		tokens = fmt.Sprintf("%dk tokens", count/1000)
+	} else if count > 0 {
+		tokens = fmt.Sprintf("%d tokens", count)
+	}
+	if cost.USD > 0 {
+		dollars = fmt.Sprintf("$%.2f", cost.USD)
+	}
+	return dotted(tokens, dollars)
+}
+
+func dotted(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// totals says what the run has used, and returns that for its JSON.
+func (s *runScreen) totals(resume string) runTotals {
+	if used := usage(s.run.Spent); used != "" {
+		s.Note("This run: " + used)
+	}
+	return runTotals{s.run.Steps, s.run.Spent, resume}
+}
+
+func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (answered bool, err error) {
+	present := term.IsTerminal(s.In) && term.IsTerminal(s.Err) && !s.JSON && engine.RequirePerson("") == nil
+	if !present {
+		return false, nil
+	}
+	if s.keyboard == nil {
+		s.keyboard = term.NewKeyboard(s.In, ctx.Done())
+		s.Keys = s.keyboard
+	}
+	s.Progress.Clear()
+	fmt.Fprint(s.Err, "\a\n") // they may have looked away for a long time
+	if step.State == lifecycle.Input {
+		answered, err = s.askQuestions(ctx, step)
+	} else {
+		answered, err = s.askGate(ctx, step)
+	}
+	if refusal, is := errors.AsType[*fault.Refusal](err); is && (refusal.Code == fault.StaleDigest || refusal.Code == fault.StaleTicket) {
+		s.Note(step.ID + " has changed since it was shown.")
+		return true, nil
+	}
+	if s.declined = !answered; answered {
+		fmt.Fprintln(s.Err)
+	}
+	return answered, err
+}
+
+func (s *runScreen) askGate(ctx context.Context, gate lifecycle.Step) (bool, error) {
+	s.keyboard.DiscardTypeahead() // what was typed before the plan was shown is no answer to it
+	next, err := askAtGate(ctx, s.Env, s.run.Engine, gate, signing{})
+	return next.Ticket != gate.Ticket, err
+}
+
+func (s *runScreen) askQuestions(ctx context.Context, step lifecycle.Step) (bool, error) {
+	s.Note("# " + step.ID + " · questions\nAnswer each on one line, or press Enter if you do not know.")
+	lines := bufio.NewScanner(s.keyboard)
+	var answers []string
+	for i, question := range step.Questions {
+		s.Note(fmt.Sprintf("\n%d/%d %s", i+1, len(step.Questions), question))
+		fmt.Fprint(s.Err, "> ")
+		if !lines.Scan() {
+			return false, nil
+		}
+		answers = append(answers, cmp.Or(strings.TrimSpace(lines.Text()), "UNKNOWN"))
+	}
+	return true, runner.Answer(ctx, s.run.Engine, step.Ticket, answers)
+}
