@@ -43,13 +43,20 @@ func Highlight(text string) string {
 // WrapQuotes breaks a plan's own words between words, and marks every line of them as quoted. A terminal
 // would break them anywhere, and let a long line pass for Prism's. Commands stay exactly as they are.
 func WrapQuotes(text string, screen io.Writer) string {
-	const narrowest, widest = 40, 110
 	file, isFile := screen.(*os.File)
 	if !isFile {
 		return text
 	}
 	width, _, err := xterm.GetSize(int(file.Fd()))
-	if err != nil || width < narrowest {
+	if err != nil {
+		return text
+	}
+	return wrapQuotesAt(text, width)
+}
+
+func wrapQuotesAt(text string, width int) string {
+	const narrowest, widest = 40, 110
+	if width < narrowest {
 		return text
 	}
 	lines := strings.Split(text, "\n")
