@@ -11,8 +11,8 @@ import (
 	"prism/approval"
 	"prism/epic"
 	"prism/internal/assistant/provider"
+	"prism/internal/dialogue"
 	"prism/internal/engine"
-	"prism/internal/fault"
 	"prism/internal/runner"
 	"prism/internal/worker"
 	"prism/lifecycle"
@@ -31,16 +31,16 @@ func (c *Chat) story(ctx context.Context, request string) error {
 	own := worker.Kind{Name: c.model.Server.Kind(), Open: func(string) (worker.Worker, error) {
 		return stepper{model: c.model, settings: c.settings, maxTokens: c.maxTokens, allowed: c.configured, ui: backstage{UI: c.ui}}, nil
 	}}
-	crew, err := runner.Hire(worker.NewPool(e.Config, own), c.model.String(), nil)
+	workers, err := runner.AssignRoles(worker.NewPool(e.Config, own), c.model.String(), nil)
 	if err != nil {
 		return err
 	}
-	run := &runner.Runner{Engine: e, Crew: crew, Audience: &audience{chat: c, engine: e}}
-	leave, err := run.Occupy()
+	run := &runner.Runner{Engine: e, Workers: workers, UI: &runUI{chat: c, engine: e}}
+	unlock, err := run.LockProject()
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer unlock()
 	id, err := c.item(ctx, e, request)
 	if err != nil {
 		return err
@@ -118,77 +118,60 @@ func (c *Chat) awaitedApproval(ctx context.Context) string {
 	return ""
 }
 
-// audience shows a run in the chat, and puts its questions and gates to the person.
-type audience struct {
+// runUI shows a run in the chat, and puts its questions and gates to the person.
+type runUI struct {
 	chat   *Chat
 	engine *engine.Engine
 	began  time.Time
 }
 
-func (a *audience) Note(text string) { a.chat.say(Document, "%s", text) }
+func (u *runUI) Note(text string) { u.chat.say(Document, "%s", text) }
 
-func (a *audience) Working(turn runner.Turn) {
-	if turn.Began != a.began {
-		a.began = turn.Began
-		a.chat.say(Heading, "%s", strings.TrimSuffix(fmt.Sprintf("%s · %s · %s", turn.Step.ID, turn.Step.Step, turn.Step.Task), " · "))
+func (u *runUI) Working(turn runner.Turn) {
+	if turn.Began != u.began {
+		u.began = turn.Began
+		u.chat.say(Heading, "%s", strings.TrimSuffix(fmt.Sprintf("%s · %s · %s", turn.Step.ID, turn.Step.Step, turn.Step.Task), " · "))
 	}
 }
 
-func (a *audience) Worked(turn runner.Turn) { a.chat.say(Notice, "→ %.300s", turn.Gist) }
+func (u *runUI) Worked(turn runner.Turn) { u.chat.say(Notice, "→ %.300s", turn.Summary) }
 
-func (a *audience) Ask(ctx context.Context, step lifecycle.Step) (answered bool, err error) {
-	if step.State == lifecycle.Input {
-		answered, err = a.askQuestions(ctx, step)
-	} else {
-		answered, err = a.askAtGate(ctx, step)
-	}
-	if refusal, is := errors.AsType[*fault.Refusal](err); is && (refusal.Code == fault.StaleDigest || refusal.Code == fault.StaleTicket) {
-		a.chat.say(Notice, "%s has changed since it was shown.", step.ID)
-		return true, nil
-	}
-	return answered, err
+func (u *runUI) Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error) {
+	return dialogue.Ask(ctx, u.engine, chatPerson{u.chat, u.engine}, step)
 }
 
-func (a *audience) askQuestions(ctx context.Context, step lifecycle.Step) (bool, error) {
-	var answers []string
-	for i, question := range step.Questions {
-		answer, err := a.chat.ui.Ask(ctx, Question{Text: fmt.Sprintf("%d/%d %s", i+1, len(step.Questions), question)})
-		if answer == "" {
-			return false, err
-		}
-		answers = append(answers, answer)
-	}
-	return true, runner.Answer(ctx, a.engine, step.Ticket, answers)
+// chatPerson is a dialogue.Person who answers in the chat.
+type chatPerson struct {
+	chat   *Chat
+	engine *engine.Engine
 }
 
-func (a *audience) askAtGate(ctx context.Context, gate lifecycle.Step) (bool, error) {
-	question := Question{Detail: gate.Display(), Text: "Approve plan " + gate.Digest + "?", Choices: []Choice{
-		{"y", "yes: let it edit the project and run these checks"}, {"r", "refine it"}, {"w", "show it whole"}, {"n", "not now"},
-	}}
-	for {
-		answer, err := a.chat.ui.Ask(ctx, question)
-		switch question.Detail = ""; answer {
-		case "y":
-			_, err = a.engine.Approve(ctx, gate.ID, gate.Digest, approval.Grant{Channel: approval.Terminal, Evidence: "prompt"})
-			if err == nil {
-				a.chat.say(Notice, "You approved plan %s.", gate.Digest)
-			}
-			return err == nil, err
-		case "r":
-			if answer, err = a.chat.ui.Ask(ctx, Question{Text: "What should change?"}); answer != "" {
-				_, err = a.engine.Refine(ctx, gate.ID, answer)
-				return err == nil, err
-			}
-		case "w":
-			err = a.engine.Inspect(ctx, gate.ID, func(view lifecycle.View) error {
-				question.Detail = view.Document()
-				return nil
-			})
-		default:
-			return false, err
-		}
-		if err != nil {
-			return false, err
-		}
-	}
+func (p chatPerson) Choose(ctx context.Context, plan, question string) (dialogue.Choice, error) {
+	key, err := p.chat.ui.Ask(ctx, Question{Detail: plan, Text: question, Choices: []Choice{
+		{"y", "yes: let it edit the project and run these checks"},
+		{"r", "refine it"},
+		{"w", "show it whole"},
+		{"n", "not now"},
+	}})
+	choices := map[string]dialogue.Choice{"y": dialogue.Approve, "r": dialogue.Refine, "w": dialogue.ShowWhole}
+	return choices[key], err // any other key leaves it
 }
+
+func (p chatPerson) Feedback(ctx context.Context, question string) (string, error) {
+	return p.Answer(ctx, question)
+}
+
+func (p chatPerson) Answer(ctx context.Context, question string) (string, error) {
+	return p.chat.ui.Ask(ctx, Question{Text: question})
+}
+
+func (p chatPerson) Approve(ctx context.Context, gate lifecycle.Step) (lifecycle.Step, error) {
+	grant := approval.Grant{Channel: approval.Terminal, Evidence: "prompt"}
+	next, err := p.engine.Approve(ctx, gate.ID, gate.Digest, grant)
+	if err == nil {
+		p.Notify("You approved plan " + gate.Digest + ".")
+	}
+	return next, err
+}
+
+func (p chatPerson) Notify(text string) { p.chat.say(Notice, "%s", text) }

@@ -24,20 +24,50 @@ func (e *Engine) Epics(ctx context.Context, restart bool) (lifecycle.Step, *life
 	if len(batch.Epics) == 0 && !running {
 		return lifecycle.Step{}, &batch, nil
 	}
+	next, hasWork, err := e.advanceBatch(ctx, &batch, func(string) error { return local.Write(e.Local, batchFile, batch) })
+	switch {
+	case err != nil:
+		return lifecycle.Step{}, nil, err
+	case hasWork:
+		return next, nil, local.Write(e.Local, batchFile, batch)
+	default:
+		return lifecycle.Step{}, &batch, e.Local.Remove(batchFile)
+	}
+}
+
+// EachEpic has every open Epic advanced in turn, and returns how each ended.
+func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*lifecycle.Batch, error) {
+	batch, err := e.newBatch(ctx)
+	for hasWork := true; hasWork && err == nil; {
+		_, hasWork, err = e.advanceBatch(ctx, &batch, func(id string) error {
+			if err := e.Inspect(ctx, id, func(view lifecycle.View) error { return refused(view.InBatch()) }); err != nil {
+				return err
+			}
+			return advance(id)
+		})
+	}
+	return &batch, err
+}
+
+// advanceBatch visits the Epics that remain until one has work for an agent, and returns that step.
+// A refusal, whether of beforeVisit or of the visit, ends that visit only.
+func (e *Engine) advanceBatch(
+	ctx context.Context, batch *lifecycle.Batch, beforeVisit func(id string) error,
+) (next lifecycle.Step, hasWork bool, err error) {
 	for batch.Current() != "" {
-		if err := local.Write(e.Local, batchFile, batch); err != nil {
-			return lifecycle.Step{}, nil, err
+		var own lifecycle.Step
+		if err = beforeVisit(batch.Current()); err == nil {
+			own, next, err = e.visit(ctx, batch.Current())
 		}
-		own, next, err := e.visit(ctx, batch.Current())
 		if refusal, isRefusal := errors.AsType[*fault.Refusal](err); isRefusal {
 			batch.Fail(refusal)
 		} else if err != nil {
-			return lifecycle.Step{}, nil, err
+			return lifecycle.Step{}, false, err
 		} else if batch.Visit(own, next) {
-			return next, nil, local.Write(e.Local, batchFile, batch)
+			return next, true, nil
 		}
 	}
-	return lifecycle.Step{}, &batch, e.Local.Remove(batchFile)
+	return lifecycle.Step{}, false, nil
 }
 
 func (e *Engine) newBatch(ctx context.Context) (lifecycle.Batch, error) {

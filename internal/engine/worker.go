@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"prism/internal/fault"
@@ -75,24 +74,3 @@ func (e *Engine) TakeBack(ctx context.Context, handover Handover) (undone []stri
 
 // StopChecks ends the checks that run for an item. That costs it no attempt.
 func (e *Engine) StopChecks(id string) error { return e.runner().Stop(id) }
-
-// EachEpic has every open Epic advanced in turn, and returns how each ended. A refusal ends one visit only.
-func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*lifecycle.Batch, error) {
-	batch, err := e.newBatch(ctx)
-	for err == nil && batch.Current() != "" {
-		var own, next lifecycle.Step
-		if err = e.Inspect(ctx, batch.Current(), func(view lifecycle.View) error { return refused(view.InBatch()) }); err == nil {
-			err = advance(batch.Current())
-		}
-		if err == nil {
-			own, next, err = e.visit(ctx, batch.Current())
-		}
-		if refusal, isRefusal := errors.AsType[*fault.Refusal](err); isRefusal {
-			batch.Fail(refusal)
-			err = nil
-		} else if err == nil {
-			batch.Visit(own, next)
-		}
-	}
-	return &batch, err
-}

@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"encoding/json"
 
 	"prism/internal/engine"
 	"prism/internal/prose"
@@ -22,13 +21,4 @@ func Open(ctx context.Context, e *engine.Engine, flow *lifecycle.Workflow, reque
 	}
 	step, err := e.Start(ctx, flow, request)
 	return step.ID, true, err
-}
-
-// Answer hands in a person's answers to the questions of a ticket.
-func Answer(ctx context.Context, e *engine.Engine, ticket string, answers []string) error {
-	artifact, err := json.Marshal(map[string][]string{"answers": answers})
-	if err == nil {
-		_, err = e.Submit(ctx, ticket, artifact)
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"prism/internal/dialogue"
 	"prism/internal/engine"
 	"prism/internal/prose"
 	"prism/internal/worker"
@@ -35,8 +36,9 @@ type Direction struct {
 	Memo string `json:"memo"`
 }
 
-type memo struct {
-	ledger
+// relayMemo is what Callee keeps for a run between two rounds.
+type relayMemo struct {
+	runState
 	ID    string         `json:"id"`
 	Asked lifecycle.Step `json:"asked"`
 }
@@ -44,28 +46,34 @@ type memo struct {
 // Relay is one round of a run in which Callee does the looping. With no memo the text is a request or
 // an ID. After that it is the reply to the previous Direction.
 func Relay(ctx context.Context, e *engine.Engine, previous, text string) (Direction, error) {
-	e.Wait = engine.Forever
-	var m memo
-	if err := m.take(ctx, e, previous, text); err != nil {
+	e.Wait = engine.Forever // a reply is judged only once its checks have ended
+	var m relayMemo
+	if err := m.load(ctx, e, previous, text); err != nil {
 		return Direction{}, err
 	}
-	step, err := e.Next(ctx, m.ID, lifecycle.Look{Worker: true, Criteria: true})
+	direction := Direction{Action: Stop, Resume: m.Resume}
+	step, err := m.drive(ctx, e, m.ID, stepHandlers{
+		showCriteria: true,
+		work: func(step lifecycle.Step) (bool, error) {
+			request, err := m.requestFor(ctx, e, step)
+			direction.Action, direction.Text = RunRole, pack.Envelope(step, request.Prompt())
+			return false, err
+		},
+		ask: func(step lifecycle.Step) (bool, error) {
+			if step.State == lifecycle.Input {
+				direction.Action, direction.Text = Ask, prose.Harmless(strings.Join(step.Questions, "\n"))
+			}
+			return false, nil
+		},
+	})
 	if err != nil {
 		return Direction{}, err
 	}
-	direction := Direction{Action: Stop, Text: step.Brief, Resume: m.Resume}
-	switch step.State {
-	case lifecycle.Working:
-		request, err := m.assign(ctx, e, step)
-		if err != nil {
-			return Direction{}, err
+	if direction.Action == Stop {
+		direction.Text = step.Brief
+		if step.State != lifecycle.Finished {
+			direction.Text += "\n\n" + Continuation(step, m.Resume)
 		}
-		direction.Action, direction.Text = RunRole, pack.Envelope(step, request.Prompt())
-	case lifecycle.Input:
-		direction.Action, direction.Text = Ask, prose.Harmless(strings.Join(step.Questions, "\n"))
-	case lifecycle.AtGate, lifecycle.Blocked, lifecycle.Running:
-		direction.Text += "\n\n" + Continuation(step, m.Resume)
-	case lifecycle.Finished:
 	}
 	m.Asked = lifecycle.Step{State: step.State, Workflow: step.Workflow, Step: step.Step, Ticket: step.Ticket}
 	encoded, err := json.Marshal(m)
@@ -73,7 +81,8 @@ func Relay(ctx context.Context, e *engine.Engine, previous, text string) (Direct
 	return direction, err
 }
 
-func (m *memo) take(ctx context.Context, e *engine.Engine, previous, text string) (err error) {
+// load restores the run from its previous memo, and takes the text.
+func (m *relayMemo) load(ctx context.Context, e *engine.Engine, previous, text string) (err error) {
 	if previous == "" {
 		if m.ID = text; !IsID(text) {
 			m.ID, _, err = Open(ctx, e, story.Full, text)
@@ -86,12 +95,12 @@ func (m *memo) take(ctx context.Context, e *engine.Engine, previous, text string
 	}
 	if m.Asked.State == lifecycle.Input {
 		m.Visits = nil
-		return Answer(ctx, e, m.Asked.Ticket, []string{text})
+		return dialogue.SubmitAnswers(ctx, e, m.Asked.Ticket, []string{text})
 	}
 	flow, definition := engine.Definition(m.Asked)
 	schema, err := json.Marshal(flow.Schema(definition))
 	if err == nil {
-		_, err = m.settle(ctx, e, worker.Callee, worker.Extract([]byte(text), schema), nil)
+		_, err = m.takeReply(ctx, e, worker.Callee, worker.Extract([]byte(text), schema), nil)
 	}
 	return err
 }
@@ -102,7 +111,8 @@ func Continuation(step lifecycle.Step, resume string) string {
 	case lifecycle.AtGate:
 		return "For changes: `prism refine " + step.ID + " FEEDBACK`. After either, continue with: " + resume
 	case lifecycle.Input:
-		return "On a terminal this command asks the questions itself. Otherwise submit the answers, and then continue with: " + resume
+		return "On a terminal this command asks the questions itself. " +
+			"Otherwise submit the answers, and then continue with: " + resume
 	default:
 		return "Then continue with: " + resume
 	}

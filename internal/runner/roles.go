@@ -11,12 +11,12 @@ import (
 	"prism/internal/worker"
 )
 
-// Crew holds the worker of each role.
-type Crew map[string]*worker.Named
+// RoleWorkers holds the worker of each role.
+type RoleWorkers map[string]*worker.Named
 
-// Hire opens every role's worker, so that a missing one shows before any work is done. Each of the
+// AssignRoles opens every role's worker, so that a missing one shows before any work is done. Each of the
 // assignments is ROLE=WORKER, and a later one wins. The other roles get the fallback.
-func Hire(pool worker.Pool, fallback string, assignments []string) (Crew, error) {
+func AssignRoles(pool worker.Pool, fallback string, assignments []string) (RoleWorkers, error) {
 	roles, specs := engine.Catalog.Roles(), map[string]string{}
 	for _, role := range roles {
 		specs[role] = fallback
@@ -31,25 +31,25 @@ func Hire(pool worker.Pool, fallback string, assignments []string) (Crew, error)
 		}
 		specs[role] = spec
 	}
-	crew := Crew{}
+	workers := RoleWorkers{}
 	for _, role := range roles {
 		var err error
-		if crew[role], err = pool.Open(specs[role]); err != nil {
+		if workers[role], err = pool.Open(specs[role]); err != nil {
 			return nil, err
 		}
 	}
-	return crew, nil
+	return workers, nil
 }
 
 // Pricing names the workers that report what they cost, and those that do not.
-func (c Crew) Pricing() (priced, unpriced []string) {
-	for _, member := range c {
+func (w RoleWorkers) Pricing() (priced, unpriced []string) {
+	for _, named := range w {
 		names := &unpriced
-		if member.Kind.Priced {
+		if named.Kind.Priced {
 			names = &priced
 		}
-		if !slices.Contains(*names, member.Name) {
-			*names = append(*names, member.Name)
+		if !slices.Contains(*names, named.Name) {
+			*names = append(*names, named.Name)
 			slices.Sort(*names)
 		}
 	}
@@ -57,9 +57,9 @@ func (c Crew) Pricing() (priced, unpriced []string) {
 }
 
 // showsCriteria reports whether gates lead with the acceptance criteria, as they do under Callee.
-func (c Crew) showsCriteria() bool {
-	for _, member := range c {
-		if member.Kind.Name == worker.Callee {
+func (w RoleWorkers) showsCriteria() bool {
+	for _, named := range w {
+		if named.Kind.Name == worker.Callee {
 			return true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"prism/internal/dialogue"
 	"prism/internal/engine"
 	"prism/internal/fault"
 	"prism/internal/process"
@@ -30,19 +31,19 @@ type Turn struct {
 	Step   lifecycle.Step
 	Worker string
 	Began  time.Time
-	// Cost and Gist are known once it has ended.
-	Cost worker.Cost
-	Gist string
+	// Cost and Summary are known once it has ended.
+	Cost    worker.Cost
+	Summary string
 }
 
-// Audience follows a run.
-type Audience interface {
+// UI shows a run to a person, and asks them what it needs.
+type UI interface {
 	// Working is called over and over during a turn, and Worked after it.
 	Working(Turn)
 	Worked(Turn)
 	Note(text string)
-	// Ask puts questions or a gate to a person, and reports whether they answered.
-	Ask(ctx context.Context, step lifecycle.Step) (answered bool, err error)
+	// Ask puts questions or a gate to a person.
+	Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error)
 }
 
 // Limit is the error of a run that has used what it was allowed.
@@ -52,9 +53,9 @@ func (l Limit) Error() string { return string(l) }
 
 // Runner is one run.
 type Runner struct {
-	Engine   *engine.Engine
-	Crew     Crew
-	Audience Audience
+	Engine  *engine.Engine
+	Workers RoleWorkers
+	UI      UI
 	// MaxSteps and MaxUSD, unless zero, limit the whole run.
 	MaxSteps int
 	MaxUSD   float64
@@ -64,8 +65,8 @@ type Runner struct {
 	Spent worker.Cost
 }
 
-// Occupy keeps other runs out of the project, and ends whatever a killed one left behind.
-func (r *Runner) Occupy() (leave func(), err error) {
+// LockProject keeps other runs out of the project, and ends whatever a killed one left behind.
+func (r *Runner) LockProject() (unlock func(), err error) {
 	if _, err := r.Engine.Local.Folder(""); err != nil {
 		return nil, err
 	}
@@ -84,34 +85,26 @@ func (r *Runner) Occupy() (leave func(), err error) {
 
 // Drive advances an item until it ends or waits for a person, and returns the step at which it stopped.
 // resume is the command that refusals give for going on.
-func (r *Runner) Drive(ctx context.Context, id, resume string) (step lifecycle.Step, err error) {
-	e, book := r.Engine, &ledger{Resume: resume}
-	e.Wait = engine.Forever
-	defer func() {
-		if ctx.Err() != nil {
-			err = errors.Join(ctx.Err(), e.StopChecks(cmp.Or(step.ID, id)))
-		}
-	}()
-	for {
-		if step, err = e.Next(ctx, id, lifecycle.Look{Worker: true, Criteria: r.Crew.showsCriteria()}); err != nil {
-			return step, err
-		}
-		switch step.State {
-		case lifecycle.Working:
-			if err := r.work(ctx, book, step); err != nil {
-				return step, err
+func (r *Runner) Drive(ctx context.Context, id, resume string) (lifecycle.Step, error) {
+	state := &runState{Resume: resume}
+	step, err := state.drive(ctx, r.Engine, id, stepHandlers{
+		showCriteria: r.Workers.showsCriteria(),
+		work: func(step lifecycle.Step) (bool, error) {
+			if err := r.work(ctx, state, step); err != nil {
+				return false, err
 			}
 			r.noteEnding(ctx, step, id)
-		case lifecycle.Input, lifecycle.AtGate:
-			if answered, err := r.Audience.Ask(ctx, step); !answered || err != nil {
-				return step, err
-			}
-			book.Visits = nil
-		case lifecycle.Blocked, lifecycle.Finished:
-			return step, nil
-		case lifecycle.Running:
-		}
+			return true, nil
+		},
+		ask: func(step lifecycle.Step) (bool, error) {
+			outcome, err := r.UI.Ask(ctx, step)
+			return outcome != dialogue.Unanswered, err
+		},
+	})
+	if ctx.Err() != nil {
+		err = errors.Join(ctx.Err(), r.Engine.StopChecks(cmp.Or(step.ID, id)))
 	}
+	return step, err
 }
 
 // noteEnding tells of a Story that has just ended inside the Epic that is being driven.
@@ -120,7 +113,7 @@ func (r *Runner) noteEnding(ctx context.Context, step lifecycle.Step, driven str
 		return
 	}
 	if story, err := r.Engine.Next(ctx, step.ID, lifecycle.Look{}); err == nil && story.State == lifecycle.Finished {
-		r.Audience.Note(story.Brief)
+		r.UI.Note(story.Brief)
 	}
 }
 
@@ -135,11 +128,11 @@ func (r *Runner) limit() error {
 	}
 }
 
-func (r *Runner) work(ctx context.Context, book *ledger, step lifecycle.Step) error {
+func (r *Runner) work(ctx context.Context, state *runState, step lifecycle.Step) error {
 	if err := r.limit(); err != nil {
 		return err
 	}
-	request, err := book.assign(ctx, r.Engine, step)
+	request, err := state.requestFor(ctx, r.Engine, step)
 	if err != nil {
 		return err
 	}
@@ -150,48 +143,48 @@ func (r *Runner) work(ctx context.Context, book *ledger, step lifecycle.Step) er
 	defer log.Close()
 	request.Log, request.Env, request.MaxUSD = log, []string{r.Engine.WorkerMark()}, max(0, r.MaxUSD-r.Spent.USD)
 
-	lift, err := r.Engine.BarApproval(step.ID)
+	allowApproval, err := r.Engine.BarApproval(step.ID)
 	if err != nil {
 		return err
 	}
-	chosen := r.Crew[step.Role]
+	chosen := r.Workers[step.Role]
 	turn := Turn{Step: step, Worker: chosen.Name, Began: time.Now()}
 	reply, failure := r.await(turn, func() (worker.Reply, error) { return chosen.Do(ctx, request) })
 	process.EndMarked(r.Engine.WorkerMark()) // hosts put their shells in sessions of their own
-	lift()
+	allowApproval()
 	r.Steps++
 	r.Spent.Add(reply.Cost)
 	if ctx.Err() != nil {
-		undone, _, err := r.Engine.TakeBack(context.WithoutCancel(ctx), book.Handover) // the next run would take it for given
+		undone, _, err := r.Engine.TakeBack(context.WithoutCancel(ctx), state.Handover) // the next run would take it for given
 		for _, breach := range undone {
-			r.Audience.Note(breach)
+			r.UI.Note(breach)
 		}
 		return errors.Join(ctx.Err(), err)
 	}
 	if errors.Is(failure, worker.ErrTimeout) || errors.Is(failure, worker.ErrDenied) {
-		book.Misses = mostMisses // another try would end the same way
+		state.WastedReplies = mostWastedReplies // another try would end the same way
 	}
-	result, err := book.settle(ctx, r.Engine, chosen.Name, reply.Artifact, failure)
-	turn.Cost, turn.Gist = reply.Cost, result.gist
+	result, err := state.takeReply(ctx, r.Engine, chosen.Name, reply.Artifact, failure)
+	turn.Cost, turn.Summary = reply.Cost, result.summary
 	if err != nil {
-		turn.Gist = "stopped"
+		turn.Summary = "stopped"
 	} else if failure != nil {
-		turn.Gist = "to be tried again, since " + turn.Gist
+		turn.Summary = "to be tried again, since " + turn.Summary
 	}
-	r.Audience.Worked(turn)
+	r.UI.Worked(turn)
 	for _, breach := range result.undone {
-		r.Audience.Note(breach)
+		r.UI.Note(breach)
 	}
 	if failure != nil && err == nil {
 		select {
-		case <-time.After(backoff * time.Duration(book.Misses)):
+		case <-time.After(backoff * time.Duration(state.WastedReplies)):
 		case <-ctx.Done():
 		}
 	}
 	return err
 }
 
-// await keeps the audience informed while a worker runs.
+// await keeps the UI informed while a worker runs.
 func (r *Runner) await(turn Turn, do func() (worker.Reply, error)) (reply worker.Reply, err error) {
 	done := make(chan struct{})
 	go func() {
@@ -199,7 +192,7 @@ func (r *Runner) await(turn Turn, do func() (worker.Reply, error)) (reply worker
 		reply, err = do()
 	}()
 	for ticks := time.Tick(tick); ; {
-		r.Audience.Working(turn)
+		r.UI.Working(turn)
 		select {
 		case <-done:
 			return reply, err

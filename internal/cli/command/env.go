@@ -22,8 +22,6 @@ type Env struct {
 	In       io.Reader
 	Out, Err io.Writer
 	JSON     bool
-	// Keys, if set, is read by prompts in place of In.
-	Keys io.Reader
 	// Progress is the live line of a running check or worker. It is nil without a terminal.
 	Progress *term.Progress
 	// Conversation is the one whose agent runs this command, if any does.

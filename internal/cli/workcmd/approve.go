@@ -1,18 +1,16 @@
 package workcmd
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"prism/approval"
 	"prism/internal/cli/command"
 	"prism/internal/cli/term"
+	"prism/internal/dialogue"
 	"prism/internal/engine"
 	"prism/internal/fault"
 	"prism/internal/prose"
@@ -59,7 +57,11 @@ func approveCommand(env *command.Env) *cobra.Command {
 					Message: "there is no terminal to ask on; once you have read the plan, approve it by its digest",
 				}
 			}
-			return env.ShowToPerson(askAtGate(ctx, env, e, gate, how))
+			next, outcome, err := dialogue.AtGate(ctx, e, newTerminalPerson(env, e, env.In, how), gate)
+			if outcome == dialogue.Unanswered {
+				next.Brief = "Not approved. Nothing has changed."
+			}
+			return env.ShowToPerson(next, err)
 		}),
 	}
 	cmd.Flags().StringVar(&digest, "digest", "", "approve without a prompt, only if this is the plan's digest")
@@ -85,41 +87,4 @@ func approve(ctx context.Context, env *command.Env, e *engine.Engine, id, digest
 		}
 		return term.AskSecret(terminal, env.Err, "Passphrase for "+prose.Cell(file)+":")
 	}})
-}
-
-// askAtGate shows a gate on the terminal, and carries out the answer. If there is none, it returns the gate.
-func askAtGate(ctx context.Context, env *command.Env, e *engine.Engine, gate lifecycle.Step, how signing) (lifecycle.Step, error) {
-	how.sign = how.sign || e.Config.Signed()
-	screen := env.Out
-	if !term.IsTerminal(screen) || env.JSON {
-		screen = env.Err
-	}
-	if err := env.Write(screen, term.WrapQuotes(gate.Display(), screen)); err != nil {
-		return gate, err
-	}
-	lines := bufio.NewScanner(cmp.Or(env.Keys, env.In))
-	ask := func(question string) string {
-		fmt.Fprint(screen, "\n"+question+" ")
-		lines.Scan()
-		return strings.TrimSpace(lines.Text())
-	}
-	for {
-		var err error
-		switch strings.ToLower(ask(fmt.Sprintf("Approve plan %s? [y]es, [r]efine, show it [w]hole, or Enter to leave it:", gate.Digest))) {
-		case "y", "yes", "a", "approve":
-			return approve(ctx, env, e, gate.ID, gate.Digest, how, "prompt")
-		case "r", "refine":
-			if feedback := ask("What should change?"); feedback != "" {
-				return e.Refine(ctx, gate.ID, feedback)
-			}
-		case "w", "whole":
-			err = e.Inspect(ctx, gate.ID, func(view lifecycle.View) error { return env.Write(screen, term.WrapQuotes(view.Document(), screen)) })
-		case "", "n", "no", "q":
-			gate.Brief = "Not approved. Nothing has changed."
-			return gate, nil
-		}
-		if err != nil {
-			return gate, err
-		}
-	}
 }

@@ -103,25 +103,25 @@ func run(ctx context.Context, env *command.Env, e *engine.Engine, options runOpt
 	if err := options.check(args); err != nil {
 		return err
 	}
-	crew, err := runner.Hire(command.Workers(e.Config), options.worker, slices.Concat(e.Config.List(config.Roles), options.roles))
+	workers, err := runner.AssignRoles(command.Workers(e.Config), options.worker, slices.Concat(e.Config.List(config.Roles), options.roles))
 	if err != nil {
 		return err
 	}
-	r := &runner.Runner{Engine: e, Crew: crew, MaxSteps: options.maxSteps, MaxUSD: options.maxCost}
+	r := &runner.Runner{Engine: e, Workers: workers, MaxSteps: options.maxSteps, MaxUSD: options.maxCost}
 	screen := &runScreen{Env: env, run: r}
-	r.Audience = screen
-	if priced, unpriced := crew.Pricing(); options.maxCost > 0 && len(unpriced) > 0 {
+	r.UI = screen
+	if priced, unpriced := workers.Pricing(); options.maxCost > 0 && len(unpriced) > 0 {
 		blind := "--max-cost cannot count " + strings.Join(unpriced, ", ") + ", for want of a reported cost"
 		if len(priced) == 0 {
 			return fault.Misuse(blind, "use --max-steps instead")
 		}
 		screen.Note(blind + ".")
 	}
-	leave, err := r.Occupy()
+	unlock, err := r.LockProject()
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer unlock()
 	target := "--all-epics"
 	if !options.allEpics {
 		if target, err = screen.item(ctx, options.WorkflowFlags, args); err != nil {

@@ -1,10 +1,7 @@
 package workcmd
 
 import (
-	"bufio"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,8 +9,8 @@ import (
 
 	"prism/internal/cli/command"
 	"prism/internal/cli/term"
+	"prism/internal/dialogue"
 	"prism/internal/engine"
-	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/runner"
 	"prism/internal/worker"
@@ -40,7 +37,7 @@ func (s *runScreen) Working(turn runner.Turn) {
 }
 
 func (s *runScreen) Worked(turn runner.Turn) {
-	s.Note(fmt.Sprintf("%s: %.200s", dotted(turnLine(turn), usage(turn.Cost)), prose.Cell(turn.Gist)))
+	s.Note(fmt.Sprintf("%s: %.200s", dotted(turnLine(turn), usage(turn.Cost)), prose.Cell(turn.Summary)))
 }
 
 func turnLine(turn runner.Turn) string {
@@ -76,49 +73,26 @@ func (s *runScreen) totals(resume string) runTotals {
 	return runTotals{s.run.Steps, s.run.Spent, resume}
 }
 
-func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (answered bool, err error) {
+func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error) {
 	present := term.IsTerminal(s.In) && term.IsTerminal(s.Err) && !s.JSON && engine.RequirePerson("") == nil
 	if !present {
-		return false, nil
+		return dialogue.Unanswered, nil
 	}
 	if s.keyboard == nil {
 		s.keyboard = term.NewKeyboard(s.In, ctx.Done())
-		s.Keys = s.keyboard
 	}
 	s.Progress.Clear()
 	fmt.Fprint(s.Err, "\a\n") // they may have looked away for a long time
 	if step.State == lifecycle.Input {
-		answered, err = s.askQuestions(ctx, step)
+		s.Note("# " + step.ID + " · questions\nAnswer each on one line, or press Enter if you do not know.")
 	} else {
-		answered, err = s.askGate(ctx, step)
+		s.keyboard.DiscardTypeahead() // what was typed before the plan was shown is no answer to it
 	}
-	if refusal, is := errors.AsType[*fault.Refusal](err); is && (refusal.Code == fault.StaleDigest || refusal.Code == fault.StaleTicket) {
-		s.Note(step.ID + " has changed since it was shown.")
-		return true, nil
-	}
-	if s.declined = !answered; answered {
+	e := s.run.Engine
+	outcome, err := dialogue.Ask(ctx, e, newTerminalPerson(s.Env, e, s.keyboard, signing{}), step)
+	s.declined = outcome == dialogue.Unanswered
+	if outcome == dialogue.Answered {
 		fmt.Fprintln(s.Err)
 	}
-	return answered, err
-}
-
-func (s *runScreen) askGate(ctx context.Context, gate lifecycle.Step) (bool, error) {
-	s.keyboard.DiscardTypeahead() // what was typed before the plan was shown is no answer to it
-	next, err := askAtGate(ctx, s.Env, s.run.Engine, gate, signing{})
-	return next.Ticket != gate.Ticket, err
-}
-
-func (s *runScreen) askQuestions(ctx context.Context, step lifecycle.Step) (bool, error) {
-	s.Note("# " + step.ID + " · questions\nAnswer each on one line, or press Enter if you do not know.")
-	lines := bufio.NewScanner(s.keyboard)
-	var answers []string
-	for i, question := range step.Questions {
-		s.Note(fmt.Sprintf("\n%d/%d %s", i+1, len(step.Questions), question))
-		fmt.Fprint(s.Err, "> ")
-		if !lines.Scan() {
-			return false, nil
-		}
-		answers = append(answers, cmp.Or(strings.TrimSpace(lines.Text()), "UNKNOWN"))
-	}
-	return true, runner.Answer(ctx, s.run.Engine, step.Ticket, answers)
+	return outcome, err
 }
