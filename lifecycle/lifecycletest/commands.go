@@ -1,0 +1,216 @@
+package lifecycletest
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"prism/approval"
+	"prism/internal/lists"
+	"prism/internal/prose"
+	"prism/lifecycle"
+)
+
+// commands are what a transcript can say. Words, such as a request or an artifact, stand on the lines below.
+var commands = map[string]func(*session) string{
+	// Events.
+	"start": func(s *session) string { // WORKFLOW
+		return s.print(s.Start(cmp.Or(s.option("id"), "app-1"), s.args[0], cmp.Or(s.input, "Greet people")))
+	},
+	"next": func(s *session) string {
+		return s.send(lifecycle.Look{Worker: s.has("worker"), Criteria: s.has("criteria")})
+	},
+	"submit":  (*session).submit,
+	"approve": (*session).approve,
+	"refine":  func(s *session) string { return s.send(lifecycle.Refine{Feedback: s.input}) },
+	"retry":   func(s *session) string { return s.send(lifecycle.Retry{}) },
+	"cancel":  func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },
+	"reopen":  func(s *session) string { return s.send(lifecycle.Reopen{Feedback: s.input}) },
+	"epics":   (*session).epics,
+	"worker":  (*session).worker,
+
+	// Queries.
+	"status": func(s *session) string {
+		return strings.Join(lists.Map(s.Catalog.Overview(s.Snapshot(), s), stepLine), "\n")
+	},
+	"choose": func(s *session) string { // [STATE]
+		state := lifecycle.State(strings.Join(s.args, ""))
+		id, refusal := lifecycle.Choose(s.Catalog.Overview(s.Snapshot(), s), "prism COMMAND", state)
+		if refusal != nil {
+			return refusalText(refusal)
+		}
+		return id
+	},
+	"board":    func(s *session) string { return asJSON(s.Catalog.Board(s.Snapshot(), s)) },
+	"page":     query(func(v lifecycle.View) string { return asJSON(v.Dossier()) }),
+	"plan":     query(lifecycle.View.Document),
+	"report":   query(lifecycle.View.Report),
+	"history":  query(history),
+	"diff":     query(changed),
+	"terminal": func(s *session) string { return s.step().Display() },
+	"chat":     func(s *session) string { return s.step().OfferingChat().Brief },
+	"check":    (*session).check,
+	"store":    (*session).store,
+	"lessons": func(s *session) string {
+		return strings.Join(lists.Map(s.Lessons, func(lesson lifecycle.Lesson) string {
+			return fmt.Sprintf("%s %s %q %v", lesson.Item, lesson.Event, lesson.Text, lesson.Topic.Files)
+		}), "\n")
+	},
+
+	// The world around.
+	"bd": func(s *session) string { return s.bd() },
+	"write": func(s *session) string { // PATH=TEXT...
+		for path := range s.options {
+			s.Files[path] = s.option(path)
+		}
+		return ""
+	},
+	"commit": func(s *session) string { return "commit " + s.Commit(s.Modified()) },
+	"set":    (*session).set,
+	"delete-local-state": func(s *session) string {
+		s.DeleteLocalState()
+		return ""
+	},
+}
+
+// submit sends the artifacts that it names, joined, and then its own lines.
+func (s *session) submit() string {
+	named := map[string]string{
+		"spec": Spec, "design": Design, "did": Did, "accept": Accept, "reject": Reject, "pass": Pass,
+	}
+	artifact := strings.Join(lists.Map(s.args, func(name string) string { return named[name] }), "")
+	switch {
+	case s.has("tasks"):
+		artifact += Tasks(s.options["tasks"]...)
+	case s.has("stories"):
+		artifact += Stories(s.options["stories"]...)
+	case s.has("gap"):
+		artifact += Gap(s.option("gap"))
+	}
+	return s.print(s.Submit(cmp.Or(s.option("ticket"), s.step().Ticket), prose.Join("\n", artifact, s.input)))
+}
+
+func (s *session) approve() string {
+	grant := approval.Grant{Channel: approval.Terminal}
+	if s.has("signed") {
+		grant.Channel = approval.Signed
+	}
+	return s.send(lifecycle.Approve{Digest: cmp.Or(s.option("digest"), s.step().Digest), Grant: grant})
+}
+
+// bd takes its arguments from the lines below, split at semicolons.
+func (s *session) bd() string {
+	for line := range strings.Lines(s.input) {
+		if err := s.Store.Run(lists.Map(strings.Split(line, ";"), strings.TrimSpace)...); err != nil {
+			return err.Error()
+		}
+	}
+	return ""
+}
+
+func (s *session) set() string {
+	for name, values := range s.options {
+		value := s.option(name)
+		map[string]func(){
+			"checks":   func() { s.Config.Checks = lists.Map(values, func(file string) string { return "test " + file }) },
+			"proof":    func() { s.Config.Proof = value == "on" },
+			"approval": func() { s.Config.Signed = value == "signed" },
+			"learned":  func() { s.Learned = values },
+			"speed":    func() { s.SlowChecks = value == "slow" },
+			"writes":   func() { s.WritesLeft, _ = strconv.Atoi(value) },
+			"root":     func() { s.Top = value },
+			"branch":   func() { s.Branch = value },
+			"absent":   func() { s.Absent = values },
+			"merging":  func() { s.Merging = value == "on" },
+		}[name]()
+	}
+	return ""
+}
+
+// epics is `prism lifecycle epics`.
+func (s *session) epics() string {
+	if s.batch == nil {
+		s.batch = &lifecycle.Batch{Epics: s.Catalog.OpenEpics(s.Snapshot())}
+	}
+	for id := s.batch.Current(); id != ""; id = s.batch.Current() {
+		v, _ := s.Catalog.View(s.Snapshot(), id, s)
+		if refusal := v.InBatch(); refusal != nil {
+			s.batch.Fail(refusal)
+			continue
+		}
+		next, _ := s.Send(id, lifecycle.Look{})
+		if v, _ = s.Catalog.View(s.Snapshot(), id, s); s.batch.Visit(v.Overview()[0], next) {
+			return s.print(next, nil)
+		}
+	}
+	defer func() { s.batch = nil }()
+	return s.batch.Table()
+}
+
+// worker is a worker of `prism run` that uses bd as its lines say, or else approves.
+func (s *session) worker() string {
+	v, _ := s.Catalog.View(s.Snapshot(), s.id(), s)
+	baseline := v.Baseline()
+	if s.bd(); s.input == "" {
+		s.approve()
+	}
+	v, _ = s.Catalog.View(s.Snapshot(), s.id(), s)
+	return prose.Join("\n", strings.Join(v.Breaches(baseline), "\n"), s.send(baseline))
+}
+
+// check is `prism check`.
+func (s *session) check() string {
+	return query(func(v lifecycle.View) string {
+		job, refusal := v.Recheck()
+		if refusal != nil {
+			return refusalText(refusal)
+		}
+		s.Tick()
+		job.Fresh = s.Now()
+		s.Run(job)
+		return strings.Join(lists.Map(job.Checks, func(check lifecycle.Check) string {
+			result, _ := s.Result(check)
+			return result.Line(check)
+		}), "\n")
+	})(s)
+}
+
+// store shows what plain bd would.
+func (s *session) store() string {
+	return strings.Join(lists.Map(s.Store.All(), func(issue lifecycle.Issue) string {
+		return fmt.Sprintf("%s %s %s %q %v after %v", issue.ID, issue.Type, issue.Status, issue.Title, issue.Labels, issue.WaitsFor)
+	}), "\n")
+}
+
+func query(answer func(lifecycle.View) string) func(*session) string {
+	return func(s *session) string {
+		v, refusal := s.Catalog.View(s.Snapshot(), s.id(), s)
+		if refusal != nil {
+			return refusalText(refusal)
+		}
+		return answer(v)
+	}
+}
+
+func history(v lifecycle.View) string {
+	return strings.Join(lists.Map(v.History(), func(line lifecycle.HistoryLine) string {
+		return prose.Join(" ", line.At.Format(time.TimeOnly), line.By, string(line.Event)+":", line.Task,
+			string(line.From), "→", string(line.To), prose.OneLine(line.Why))
+	}), "\n")
+}
+
+func changed(v lifecycle.View) string {
+	diff, refusal := v.Changed()
+	if refusal != nil {
+		return refusalText(refusal)
+	}
+	return strings.Join(lists.Map(diff.Files, func(file lifecycle.FileDiff) string { return file.Patch }), "")
+}
+
+func asJSON[T any](value T) string {
+	data, _ := json.MarshalIndent(value, "", " ") // views are made to be sent as JSON
+	return string(data)
+}

@@ -1,0 +1,133 @@
+package lifecycletest
+
+import (
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"prism/lifecycle"
+)
+
+// Files holds a line of text for each path.
+type Files = map[string]string
+
+// Repo is a work tree with a straight line of commits.
+type Repo struct {
+	Files       Files
+	Top, Branch string
+	Merging     bool
+	// Absent lists the paths, absolute or not, that do not exist. All others do.
+	Absent []string
+
+	commits []Files
+	// trees holds the files of each tree that has been named.
+	trees map[string]Files
+}
+
+func newRepo() Repo {
+	return Repo{Files: Files{}, Top: "/app", Branch: "main", commits: []Files{{}}, trees: map[string]Files{}}
+}
+
+// clone shares the trees, which only ever gain entries.
+func (r *Repo) clone() Repo {
+	other := *r
+	other.Files, other.commits = maps.Clone(r.Files), slices.Clip(r.commits)
+	return other
+}
+
+func (r *Repo) head() Files { return r.commits[len(r.commits)-1] }
+
+// TreeID depends on the files alone.
+func (r *Repo) TreeID() string {
+	hash := fnv.New64a()
+	for _, path := range slices.Sorted(maps.Keys(r.Files)) {
+		_, _ = hash.Write([]byte(path + "\x00" + r.Files[path] + "\x00")) // a hash takes everything
+	}
+	return fmt.Sprintf("%016x", hash.Sum64())
+}
+
+// Commit commits some paths, and returns the commit's ID.
+func (r *Repo) Commit(paths []string) string {
+	next := maps.Clone(r.head())
+	for _, path := range paths {
+		next[path] = r.Files[path]
+	}
+	r.commits = append(r.commits, next)
+	return strconv.Itoa(len(r.commits) - 1)
+}
+
+// Root is Top.
+func (r *Repo) Root() string { return r.Top }
+
+// Exists reports whether a path is not Absent.
+func (r *Repo) Exists(path string) bool { return !slices.Contains(r.Absent, path) }
+
+// Modified lists what differs from the last commit.
+func (r *Repo) Modified() []string { return differing(r.head(), r.Files) }
+
+// Pending is false: every commit is made.
+func (r *Repo) Pending(lifecycle.Commit) bool { return false }
+
+func (r *Repo) tree(now time.Time) lifecycle.Tree {
+	mark := lifecycle.Mark{Root: r.Top, Branch: r.Branch, Head: strconv.Itoa(len(r.commits) - 1), At: now, Modified: Files{}}
+	for _, path := range r.Modified() {
+		mark.Modified[path] = r.Files[path]
+	}
+	id := r.TreeID()
+	if r.trees[id] == nil {
+		r.trees[id] = maps.Clone(r.Files)
+	}
+	return lifecycle.Tree{Mark: mark, ID: id, Merging: r.Merging}
+}
+
+func (r *Repo) filesAt(mark lifecycle.Mark) Files {
+	head, _ := strconv.Atoi(mark.Head)
+	files := maps.Clone(r.commits[head])
+	maps.Copy(files, mark.Modified)
+	return files
+}
+
+// Changes lists what differs from a mark.
+func (r *Repo) Changes(since lifecycle.Mark) (changes lifecycle.Changes) {
+	changes.Paths = differing(r.filesAt(since), r.Files)
+	changes.Uncommitted = slices.DeleteFunc(slices.Clone(changes.Paths), func(path string) bool {
+		return r.Files[path] == r.head()[path]
+	})
+	return changes
+}
+
+// Diff is Changes with its text.
+func (r *Repo) Diff(since lifecycle.Mark) lifecycle.Diff { return diff(r.filesAt(since), r.Files) }
+
+// Moved is the difference from a tree that was named before.
+func (r *Repo) Moved(tree string) lifecycle.Diff { return diff(r.trees[tree], r.Files) }
+
+func diff(before, after Files) (diff lifecycle.Diff) {
+	for _, path := range differing(before, after) {
+		file := lifecycle.FileDiff{Local: path, Created: before[path] == "", Test: strings.Contains(path, "_test")}
+		file.Path, file.Patch = path, "+++ b/"+path+"\n@@\n"
+		if before[path] != "" {
+			file.Removed, file.Patch = 1, file.Patch+"-"+before[path]+"\n"
+		}
+		if after[path] != "" {
+			file.Added, file.Patch = 1, file.Patch+"+"+after[path]+"\n"
+		}
+		diff.Files = append(diff.Files, file)
+	}
+	return diff
+}
+
+// differing needs no case for a deleted file: that is one with no text.
+func differing(before, after Files) (paths []string) {
+	for path, text := range after {
+		if before[path] != text {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return paths
+}
