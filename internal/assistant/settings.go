@@ -38,14 +38,6 @@ func Endpoints(settings config.Config) provider.Endpoints {
 	return endpoints
 }
 
-// withheld lists every key, in use or not.
-func withheld(settings config.Config) tools.Withheld {
-	return tools.Withheld{
-		Variables: []string{config.OpenRouterKeyVariable, config.OpenAIKeyVariable},
-		Keys:      []string{getenv(config.OpenRouterKeyVariable), getenv(config.OpenAIKeyVariable), settings.Value(config.OpenRouterKey), settings.Value(config.OpenAIKey)},
-	}
-}
-
 // chooseModel finds the model of a spec. What the spec leaves out comes from the first fallback that has it for that provider.
 func chooseModel(ctx context.Context, settings config.Config, spec, kind string, fallbacks ...string) (provider.Model, error) {
 	kind, name := provider.Split(spec, kind)
@@ -73,7 +65,7 @@ func newWorkspace(dir string, settings config.Config) (*tools.Workspace, error) 
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	private, _ := filepath.EvalSymlinks(config.Home())
-	w := &tools.Workspace{Root: dir, Dir: dir, Private: cmp.Or(private, config.Home()), Web: web.New(), Withheld: withheld(settings)}
+	w := &tools.Workspace{Root: dir, Dir: dir, Private: cmp.Or(private, config.Home()), Web: web.New(), Withheld: settings.Credentials()}
 	if repo, err := git.Find(dir); err == nil {
 		w.Root = repo.Root
 	}

@@ -95,7 +95,7 @@ func (s stepper) Do(ctx context.Context, request worker.Request) (worker.Reply, 
 }
 
 func (s stepper) work(ctx context.Context, a *agent, request worker.Request) ([]byte, error) {
-	last := a.workspace.Withheld.Mask(request.Prompt()) // a brief quotes what failing checks printed
+	last := a.workspace.Withheld.Hide(request.Prompt()) // a brief quotes what failing checks printed
 	if request.Access != worker.NoTools {
 		if err := s.model.RequireTools(); err != nil {
 			return nil, err

@@ -8,11 +8,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"prism/internal/config"
 	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/process"
@@ -48,17 +50,20 @@ func execute(ctx context.Context, check lifecycle.Check, project string, log io.
 		r.Failure = "its folder does not exist"
 		return r, nil
 	}
-	out := &boundedLog{file: log}
+	secrets := config.Secrets()
+	masked := secrets.Writer(log)
+	defer masked.Close()
+	out := &boundedLog{file: masked}
 	script := check.Run
 	if strings.Contains(script, "\n") {
 		script = "set -e\n" + script // otherwise only the last line would count
 	}
 	cmd := process.Shell(limited, script)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
-	cmd.Env = append(git.Environ(), host.WorkerVariable+"=check", "PWD="+dir)
+	cmd.Env = append(slices.DeleteFunc(git.Environ(), config.IsRegistryToken), host.WorkerVariable+"=check", "PWD="+dir)
 	err := process.RunGroup(cmd)
 	process.EndOrphans()
-	r.output = out.close()
+	r.output = secrets.MaskOutput(out.close())
 	r.Tail = tail(r.output)
 	switch {
 	case ctx.Err() != nil:

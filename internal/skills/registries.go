@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 
+	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/internal/memory"
@@ -51,11 +52,9 @@ type registriesFile struct {
 
 const registriesVersion = 1
 
-func registriesPath() string { return memory.Data("registries.json") }
-
 // Registries lists the user's registries, in the order in which they were added.
 func Registries() ([]Registry, error) {
-	data, err := os.ReadFile(registriesPath())
+	data, err := os.ReadFile(config.RegistriesFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return []Registry{}, nil
 	} else if err != nil {
@@ -67,9 +66,9 @@ func Registries() ([]Registry, error) {
 		err = json.Unmarshal([]byte(text), &file)
 	}
 	if file.Version > registriesVersion {
-		return nil, fault.Refuse(fault.NewerFormat, "upgrade Prism, then run the command again", "a newer Prism wrote %s", registriesPath())
+		return nil, fault.Refuse(fault.NewerFormat, "upgrade Prism, then run the command again", "a newer Prism wrote %s", config.RegistriesFile())
 	} else if err != nil {
-		return nil, fault.Refuse(fault.InvalidConfig, "edit "+registriesPath(), "%s cannot be read, so it was left as it is: %v", registriesPath(), err)
+		return nil, fault.Refuse(fault.InvalidConfig, "edit "+config.RegistriesFile(), "%s cannot be read, so it was left as it is: %v", config.RegistriesFile(), err)
 	}
 	for i := range file.Registries {
 		registry := &file.Registries[i]
@@ -83,7 +82,7 @@ func changeRegistries(change func([]Registry) ([]Registry, error)) error {
 	if err := os.MkdirAll(memory.Data(), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(registriesPath() + ".lock")
+	lock := flock.New(config.RegistriesFile() + ".lock")
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -105,7 +104,7 @@ func changeRegistries(change func([]Registry) ([]Registry, error)) error {
 		}
 	}
 	data, _ := json.MarshalIndent(file, "", "  ")
-	return maybe.WriteFile(registriesPath(), data, 0o600)
+	return maybe.WriteFile(config.RegistriesFile(), data, 0o600)
 }
 
 // Add registers a registry. Without a Protocol, an http(s) address that comes with a token is a server's.

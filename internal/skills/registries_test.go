@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/memory"
 )
@@ -19,12 +20,12 @@ const released = `{"v": 1, "tokens": {"team": "abc"}, "registries": [
 func TestTheReleasedFormatIsReadAndANewerOneRefused(t *testing.T) {
 	t.Setenv("PRISM_HOME", t.TempDir())
 	require.NoError(t, os.MkdirAll(memory.Data(), 0o700))
-	require.NoError(t, os.WriteFile(registriesPath(), []byte(released), 0o600))
+	require.NoError(t, os.WriteFile(config.RegistriesFile(), []byte(released), 0o600))
 	registry, err := Named("")
 	require.NoError(t, err)
 	assert.Equal(t, Registry{"team", "https://skills.example.com", HTTP, true, true, true, "abc"}, registry)
 
-	require.NoError(t, os.WriteFile(registriesPath(), []byte(strings.Replace(released, `"v": 1`, `"v": 2`, 1)), 0o600))
+	require.NoError(t, os.WriteFile(config.RegistriesFile(), []byte(strings.Replace(released, `"v": 1`, `"v": 2`, 1)), 0o600))
 	refusal := fault.Explain(Remove("team"))
 	assert.Equal(t, fault.NewerFormat, refusal.Code)
 	assert.Contains(t, refusal.Remedy, "upgrade Prism")

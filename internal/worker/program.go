@@ -63,9 +63,7 @@ func (p program) writeFiles(dir local.Dir) error {
 
 // withholds reports a secret of Prism's that the program has no use for.
 func (p program) withholds(entry string) bool {
-	name, _, _ := strings.Cut(entry, "=")
-	isKey := name == config.OpenRouterKeyVariable || name == config.OpenAIKeyVariable
-	return isKey && !p.usesKeys || strings.HasPrefix(name, config.RegistryTokenPrefix)
+	return config.IsModelKey(entry) && !p.usesKeys || config.IsRegistryToken(entry)
 }
 
 // run returns what the program printed, even if it failed. Nothing of its process group outlives it.
@@ -89,11 +87,12 @@ func (p program) run(ctx context.Context, request Request) ([]byte, error) {
 		run = process.RunGroupWithTerminal
 	}
 	err := run(cmd)
+	secrets := config.Secrets()
 	if request.Log != nil {
-		fmt.Fprintf(request.Log, "%s\n%s", stdout.data, stderr.data)
+		fmt.Fprint(request.Log, secrets.Hide(fmt.Sprintf("%s\n%s", stdout.data, stderr.data)))
 	}
 	if err != nil && len(bytes.TrimSpace(stderr.data)) > 0 {
-		err = fmt.Errorf("%w: %s", err, ending(string(stderr.data)))
+		err = fmt.Errorf("%w: %s", err, ending(secrets.MaskOutput(string(stderr.data))))
 	}
 	return stdout.data, cmp.Or(context.Cause(ctx), err)
 }

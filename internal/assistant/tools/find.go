@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"prism/internal/assistant/search"
+	"prism/internal/secret"
 )
 
 const (
@@ -100,6 +101,6 @@ func (w *Workspace) searchable(ctx context.Context, path, glob string) (folder s
 	}
 	private, holdsPrivate := under(path, w.Private)
 	return path, slices.DeleteFunc(files, func(file string) bool {
-		return isSecret(file) || holdsPrivate && strings.HasPrefix(file, private+"/")
+		return secret.MayHold(file) || holdsPrivate && strings.HasPrefix(file, private+"/")
 	}), err
 }

@@ -6,8 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"prism/internal/secret"
 )
 
 // resolve gives the file that a path really leads to, whether or not it exists.
@@ -62,18 +63,6 @@ func (w *Workspace) plainly(err error) error {
 	return err
 }
 
-// isSecret goes by a file's name.
-func isSecret(path string) bool {
-	name := strings.ToLower(path[strings.LastIndexAny(path, `/\`)+1:])
-	switch name {
-	case ".env", ".envrc", ".netrc", ".git-credentials", ".npmrc", ".pypirc", "credentials", "id_rsa", "id_ed25519", "id_ecdsa", "id_dsa":
-		return true
-	case ".env.example", ".env.sample":
-		return false
-	}
-	return strings.HasPrefix(name, ".env.") || slices.Contains([]string{".pem", ".key", ".p12", ".pfx", ".keystore"}, filepath.Ext(name))
-}
-
 // readConcern says why reading a resolved path needs a person's leave, or is empty.
 func (w *Workspace) readConcern(path string) string {
 	relative, inside := under(w.Root, path)
@@ -81,7 +70,7 @@ func (w *Workspace) readConcern(path string) string {
 	switch {
 	case !inside:
 		return "it is outside the project"
-	case private || isSecret(path) || strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/"): // a remote's address may hold a token
+	case private || secret.MayHold(path) || strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/"): // a remote's address may hold a token
 		return "it may hold secrets"
 	}
 	return ""

@@ -5,35 +5,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"prism/internal/config"
 	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/process"
-	"prism/internal/secret"
 )
 
-// Withheld are the API keys that Prism holds, which a model is never to learn.
-type Withheld struct{ Variables, Keys []string }
-
-// from takes the keys out of an environment, under whatever name they stand there.
-func (w Withheld) from(env []string) []string {
-	return slices.DeleteFunc(env, func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return slices.Contains(w.Variables, name) || w.Mask(value) != value
+// modelEnviron is the environment without Prism's credentials, under whatever name they stand there.
+func (w *Workspace) modelEnviron() []string {
+	return slices.DeleteFunc(git.Environ(), func(variable string) bool {
+		return config.IsModelKey(variable) || config.IsRegistryToken(variable) || w.Withheld.Hide(variable) != variable
 	})
-}
-
-// Mask takes the keys out of a text.
-func (w Withheld) Mask(text string) string {
-	const shortestKey = 16 // a local server takes any word for a key, such as "none"
-	for _, key := range w.Keys {
-		if len(key) >= shortestKey {
-			text = strings.ReplaceAll(text, key, secret.Redacted)
-		}
-	}
-	return text
 }
 
 // RunForPerson runs a command that the person typed, in their own environment, and returns what it printed.
@@ -42,8 +26,8 @@ func (w *Workspace) RunForPerson(ctx context.Context, command string) (string, e
 }
 
 func (w *Workspace) runForModel(ctx context.Context, command string, timeout time.Duration) (string, error) {
-	output, err := w.run(ctx, command, timeout, slices.Concat(w.Withheld.from(git.Environ()), []string{host.WorkerVariable + "=chat"}, w.Env))
-	return result(w.Withheld.Mask(output), err)
+	output, err := w.run(ctx, command, timeout, slices.Concat(w.modelEnviron(), []string{host.WorkerVariable + "=chat"}, w.Env))
+	return result(w.Withheld.Hide(output), err)
 }
 
 // run leaves nothing of the command behind.

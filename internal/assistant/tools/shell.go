@@ -14,6 +14,7 @@ import (
 	"prism/internal/git"
 	"prism/internal/guard"
 	"prism/internal/prose"
+	"prism/internal/secret"
 )
 
 const (
@@ -94,7 +95,7 @@ func (w *Workspace) gitMayTellSecrets(call []string) bool {
 		return false
 	}
 	edited, err := repo.Edited(context.Background())
-	return err != nil || slices.ContainsFunc(edited, isSecret)
+	return err != nil || slices.ContainsFunc(edited, secret.MayHold)
 }
 
 // CommandGrant names the permission to run a command, with any further arguments if it ends in " *".

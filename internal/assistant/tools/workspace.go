@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"prism/internal/assistant/web"
+	"prism/internal/secret"
 )
 
 // Workspace is where one conversation's tools work.
@@ -19,7 +20,7 @@ type Workspace struct {
 	Web    web.Client
 	// Env is added to the environment of the model's commands, and Withheld is kept from them.
 	Env      []string
-	Withheld Withheld
+	Withheld secret.Known
 
 	mu   sync.Mutex
 	seen map[string]sighting
