@@ -85,7 +85,7 @@ func (c call) run(ctx context.Context) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, strings.NewReader(c.stdin), &stdout, &stderr, time.Second
 	if c.lock != nil {
-		c.lock.Cover(cmd)
+		c.lock.HoldDuring(cmd)
 	}
 	err := cmd.Run()
 	switch {

@@ -24,8 +24,8 @@ func (c *Conversation) Item(ctx context.Context, id string) string {
 	return r.Item
 }
 
-// Show binds the conversation to a step that is about to be printed, and returns the step as it should read here.
-func (c *Conversation) Show(step lifecycle.Step) (lifecycle.Step, error) {
+// Bind binds the conversation to a step that is about to be printed, and returns the step as it should read here.
+func (c *Conversation) Bind(step lifecycle.Step) (lifecycle.Step, error) {
 	if c == nil {
 		return step, nil
 	}

@@ -26,7 +26,7 @@ const (
 )
 
 // Conversation is one person's chat with one host, in one project. A command that runs in none has a nil one,
-// on which Item, Show, Settle and ForgetGates do nothing.
+// on which Item, Bind, ResolvePending and ForgetGates do nothing.
 type Conversation struct {
 	engine *engine.Engine
 	host   *host.Host
@@ -53,7 +53,7 @@ type record struct {
 	Calling string `json:"calling,omitempty"`
 
 	// Pending awaits the host's word on who wrote it.
-	Pending *request `json:"pending,omitempty"`
+	Pending *personalRequest `json:"pending,omitempty"`
 	// Notice tells the agent, with its next step, why a reply was not taken.
 	Notice string `json:"notice,omitempty"`
 }

@@ -21,15 +21,15 @@ const (
 	Running
 )
 
-// Hooks judges by the conversation in whose shell this process runs or, elsewhere, by the host's latest.
-func Hooks(e *engine.Engine, h *host.Host) HookState {
+// HookStateOf judges by the conversation in whose shell this process runs or, elsewhere, by the host's latest.
+func HookStateOf(e *engine.Engine, h *host.Host) HookState {
 	latest := Current(e)
 	if latest == nil || latest.host != h {
 		candidates := ofHost(e, h)
 		if len(candidates) == 0 {
 			return Unseen
 		}
-		latest = slices.MaxFunc(candidates, func(a, b *Conversation) int { return a.changed().Compare(b.changed()) })
+		latest = slices.MaxFunc(candidates, func(a, b *Conversation) int { return a.modTime().Compare(b.modTime()) })
 	}
 	switch {
 	case !latest.load().Hooked.IsZero():
@@ -41,7 +41,7 @@ func Hooks(e *engine.Engine, h *host.Host) HookState {
 	}
 }
 
-func (c *Conversation) changed() time.Time {
+func (c *Conversation) modTime() time.Time {
 	info, err := os.Stat(c.engine.Local.Path(c.file()))
 	if err != nil {
 		return time.Time{}

@@ -15,10 +15,10 @@ import (
 
 // guard returns the reason to deny a tool call, or "".
 func (c *Conversation) guard(ctx context.Context, event host.Event) (string, error) {
-	_, err := c.settle(ctx, markPatience)
+	_, err := c.awaitPending(ctx, authorWait)
 	effects := effectsOf(event.Tool, event.Dir)
 	if tool := stepTool(event.Call); tool != "" {
-		err = errors.Join(err, c.expect(tool, event.Call))
+		err = errors.Join(err, c.noteCall(tool, event.Call))
 	} else if effects.Runs("prism", "lifecycle", "run", "doctor") {
 		err = errors.Join(err, c.update(func(r *record) { r.Hooked = time.Now() }))
 	}

@@ -36,7 +36,7 @@ func (c *Conversation) handle(ctx context.Context, event host.Event) (string, er
 	case host.SessionStart:
 		return c.remind(ctx, event)
 	case host.Prompt:
-		answer, err := c.hear(ctx, event)
+		answer, err := c.readPrompt(ctx, event)
 		if err != nil || !c.host.CompactsSilently || c.load().Item == "" {
 			return answer, err
 		}
@@ -45,7 +45,7 @@ func (c *Conversation) handle(ctx context.Context, event host.Event) (string, er
 	case host.BeforeTool:
 		return c.guard(ctx, event)
 	default:
-		return c.stop(ctx, event)
+		return c.onStop(ctx, event)
 	}
 }
 
@@ -56,7 +56,7 @@ func locate(event host.Event) (*Conversation, error) {
 		return nil, nil
 	}
 	c := &Conversation{host: event.Host, id: event.Conversation}
-	kept, _ := local.Read[spare](spareDir(repo), c.file())
+	kept, _ := local.Read[bindingBackup](backupDir(repo), c.file())
 	top, found := local.Read[record](local.Dir(repo.Root), c.file())
 	if !found && kept.Item != "" && exists(kept.Project) {
 		top.Project = kept.Project
@@ -72,7 +72,7 @@ func locate(event host.Event) (*Conversation, error) {
 	if !inUse && stepTool(event.Call) != StartTool {
 		return nil, nil
 	}
-	return c, c.keepBinding(kept)
+	return c, c.syncBackup(kept)
 }
 
 func exists(path string) bool {
@@ -107,10 +107,10 @@ func describe(step lifecycle.Step) string {
 	return fmt.Sprintf("%s %.*q, at %s", step.ID, longestTitle, step.Title, step.Label())
 }
 
-// stop keeps the agent going if it ends its turn unaware of an approval that has only now been confirmed.
-func (c *Conversation) stop(ctx context.Context, event host.Event) (string, error) {
+// onStop keeps the agent going if it ends its turn unaware of an approval that has only now been confirmed.
+func (c *Conversation) onStop(ctx context.Context, event host.Event) (string, error) {
 	if event.Subagent {
 		return "", nil
 	}
-	return c.settle(ctx, markPatience)
+	return c.awaitPending(ctx, authorWait)
 }

@@ -38,13 +38,13 @@ func callKey(tool string, arguments []byte) string {
 	return local.Key(tool, fmt.Sprint(values))
 }
 
-// expect notes a call that is on its way to the server.
-func (c *Conversation) expect(tool string, call host.Call) error {
+// noteCall notes a call that is on its way to the server.
+func (c *Conversation) noteCall(tool string, call host.Call) error {
 	return c.update(func(r *record) { r.Hooked, r.Calling = time.Now(), callKey(tool, []byte(call.Input.Raw)) })
 }
 
-// Calling returns the conversation whose hook last saw this call to an MCP tool, or nil.
-func Calling(e *engine.Engine, tool string, arguments []byte) *Conversation {
+// CallerOf returns the conversation whose hook last saw this call to an MCP tool, or nil.
+func CallerOf(e *engine.Engine, tool string, arguments []byte) *Conversation {
 	key := callKey(tool, arguments)
 	c := lastHooked(matching(e, func(r record) bool { return r.Calling == key }))
 	if c == nil || c.update(func(r *record) { r.Calling = "" }) != nil {

@@ -18,38 +18,38 @@ import (
 	"prism/plugins"
 )
 
-// markPatience is how long a hook waits for the host to say who wrote a prompt. Claude Code takes about 100 ms.
-const markPatience = 3 * time.Second
+// authorWait is how long a hook waits for the host to say who wrote a prompt. Claude Code takes about 100 ms.
+const authorWait = 3 * time.Second
 
-// request is something that only a person may ask for: an approval if Gate is set, and else a pause.
-type request struct {
+// personalRequest is something that only a person may ask for: an approval if Gate is set, and else a pause.
+type personalRequest struct {
 	Gate    *gate     `json:"gate,omitempty"`
 	Message string    `json:"message"`
 	Turn    host.Turn `json:"turn"`
-	// Awaited is set once a hook has spent its patience on it.
+	// Awaited is set once a hook has waited for it in vain.
 	Awaited bool `json:"awaited,omitempty"`
 }
 
-// hear reads a prompt, and returns what the agent should know of it.
-func (c *Conversation) hear(ctx context.Context, event host.Event) (answer string, err error) {
+// readPrompt reads a prompt, and returns what the agent should know of it.
+func (c *Conversation) readPrompt(ctx context.Context, event host.Event) (answer string, err error) {
 	if r := c.load(); r.Item == "" && len(r.Gates) == 0 || event.Subagent {
 		return "", nil
 	}
 	err = c.update(func(r *record) {
 		r.Pending, r.Notice = nil, ""
-		if answer = c.answer(ctx, r, event); r.Hooked.IsZero() {
+		if answer = c.answerPrompt(ctx, r, event); r.Hooked.IsZero() {
 			r.Hooked = time.Now()
 		}
 	})
 	return answer, err
 }
 
-func (c *Conversation) answer(ctx context.Context, r *record, event host.Event) string {
+func (c *Conversation) answerPrompt(ctx context.Context, r *record, event host.Event) string {
 	message, reply := strings.TrimSpace(event.Prompt), local.Key(event.Turn.ID, event.Prompt)
 	for i, g := range r.Gates {
 		r.Gates[i].FirstReply = cmp.Or(g.FirstReply, reply)
 	}
-	asked := request{Message: message, Turn: event.Turn}
+	asked := personalRequest{Message: message, Turn: event.Turn}
 	switch strings.ToLower(prose.OneLine(strings.Trim(message, "`\"'.!\uFEFF"))) {
 	case "prism pause off":
 		r.Paused = false
@@ -63,7 +63,7 @@ func (c *Conversation) answer(ctx context.Context, r *record, event host.Event) 
 	}
 	origin := event.Origin(host.ThisProcess)
 	if origin.Author != host.Undecided {
-		said, _ := c.carryOut(ctx, r, asked, origin)
+		said, _ := c.grantIfPerson(ctx, r, asked, origin)
 		return said
 	}
 	if r.Pending = &asked; asked.Gate == nil {
@@ -97,8 +97,8 @@ func (c *Conversation) gateApproved(message, reply string, gates []gate) (*gate,
 	}
 }
 
-// carryOut grants a request if a person made it, and says what came of it.
-func (c *Conversation) carryOut(ctx context.Context, r *record, asked request, origin host.Origin) (said string, granted bool) {
+// grantIfPerson grants a request if a person made it, and says what came of it.
+func (c *Conversation) grantIfPerson(ctx context.Context, r *record, asked personalRequest, origin host.Origin) (said string, granted bool) {
 	if asked.Gate == nil {
 		if origin.Author != host.Person {
 			return fmt.Sprintf("Prism: the edit guard stays on, because %s. The person can run `prism pause` in a terminal.", origin.Mark), false
@@ -125,23 +125,23 @@ func (c *Conversation) carryOut(ctx context.Context, r *record, asked request, o
 	return fmt.Sprintf("Prism: the person approved %s. Run `prism lifecycle next %[1]s`.", item), true
 }
 
-// Settle decides a pending request if the host has by now said who made it.
-func (c *Conversation) Settle(ctx context.Context) error {
+// ResolvePending decides a pending request if the host has by now said who made it.
+func (c *Conversation) ResolvePending(ctx context.Context) error {
 	if c == nil {
 		return nil
 	}
-	_, err := c.settle(ctx, 0)
+	_, err := c.awaitPending(ctx, 0)
 	return err
 }
 
-// settle is Settle with patience. If that grants an approval, it returns the news.
-func (c *Conversation) settle(ctx context.Context, patience time.Duration) (news string, err error) {
+// awaitPending is ResolvePending that waits for the host. If that grants an approval, it returns the news.
+func (c *Conversation) awaitPending(ctx context.Context, wait time.Duration) (news string, err error) {
 	pending := c.load().Pending
 	if pending == nil {
 		return "", nil
 	}
 	origin := c.host.Origin(pending.Turn, host.ThisProcess)
-	for deadline := time.Now().Add(patience); origin.Author == host.Undecided && !pending.Awaited && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(wait); origin.Author == host.Undecided && !pending.Awaited && time.Now().Before(deadline); {
 		time.Sleep(20 * time.Millisecond)
 		origin = c.host.Origin(pending.Turn, host.ThisProcess)
 	}
@@ -149,11 +149,11 @@ func (c *Conversation) settle(ctx context.Context, patience time.Duration) (news
 		if r.Pending == nil || r.Pending.Turn != pending.Turn {
 			return // another plugin's hook was first
 		}
-		said, granted := c.carryOut(ctx, r, *pending, origin)
+		said, granted := c.grantIfPerson(ctx, r, *pending, origin)
 		r.Pending, r.Notice = nil, ""
 		switch {
 		case origin.Author == host.Undecided:
-			pending.Awaited = pending.Awaited || patience > 0
+			pending.Awaited = pending.Awaited || wait > 0
 			r.Pending, r.Notice = pending, said
 		case !granted:
 			r.Notice = said

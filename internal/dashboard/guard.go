@@ -7,31 +7,31 @@ import (
 	"strings"
 )
 
-// policy lets the page load its own files and nothing else, and turns no string into markup or code.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+// contentSecurityPolicy lets the page load its own files and nothing else, and turns no string into markup or code.
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // guard admits only the page itself, and whoever was given its address.
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header.Set("Content-Security-Policy", policy)
+		header.Set("Content-Security-Policy", contentSecurityPolicy)
 		header.Set("Referrer-Policy", "same-origin") // the address holds the token
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cache-Control", "no-store")
 		secret, _, inside := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		invited := same(secret, s.invitation)
+		invited := equalSecrets(secret, s.invitation)
 		switch {
 		case !isLoopback(r.Host):
 			http.Error(w, "The dashboard answers only as 127.0.0.1 or localhost.", http.StatusForbidden)
 		case isForeign(r):
 			http.Error(w, "The dashboard takes no requests from other pages.", http.StatusForbidden)
-		case same(secret, s.token) && inside:
+		case equalSecrets(secret, s.token) && inside:
 			s.invited.Store(true) // the person is in, even if no browser could be started
 			http.StripPrefix("/"+s.token, next).ServeHTTP(w, r)
-		case same(secret, s.token), invited && s.invited.CompareAndSwap(false, true):
+		case equalSecrets(secret, s.token), invited && s.invited.CompareAndSwap(false, true):
 			http.Redirect(w, r, "/"+s.token+"/", http.StatusSeeOther)
 		default:
 			http.Error(w, "Open the whole address that `prism dashboard` printed. Each run has a new one.", http.StatusForbidden)
@@ -39,7 +39,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	})
 }
 
-func same(given, secret string) bool {
+func equalSecrets(given, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
 }
 

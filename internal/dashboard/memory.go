@@ -43,7 +43,7 @@ type memoryReply struct {
 	ReadOnly   bool              `json:"read_only"`
 }
 
-func browse(r *http.Request, m *memory.Memory) (memoryReply, error) {
+func listEngrams(r *http.Request, m *memory.Memory) (memoryReply, error) {
 	ctx, query := r.Context(), r.URL.Query()
 	page, err := m.Browse(ctx, query.Get("q"), cmp.Or(memory.State(query.Get("state")), memory.Active))
 	projects, projectsErr := m.Projects(ctx)
@@ -68,7 +68,7 @@ func edit(r *http.Request, m *memory.Memory) (memory.Engram, error) {
 	case "restore":
 		return m.Restore(ctx, id)
 	case "correct":
-		text, err := field(r, "correction")
+		text, err := wordsField(r, "correction")
 		if err != nil {
 			return memory.Engram{}, err
 		}

@@ -38,8 +38,8 @@ func answer[T any](get endpoint[T]) http.HandlerFunc {
 	}
 }
 
-// act is answer for a change. Only a person makes one, and closing the page does not interrupt it.
-func act[T any](change endpoint[T]) http.HandlerFunc {
+// answerChange is answer for a change. Only a person makes one, and closing the page does not interrupt it.
+func answerChange[T any](change endpoint[T]) http.HandlerFunc {
 	return answer(func(r *http.Request) (value T, err error) {
 		if err := ReadOnly(); err != nil {
 			return value, err
@@ -80,8 +80,8 @@ func harmless(value any) any {
 	return value
 }
 
-// field reads a person's words from a request's JSON object.
-func field(r *http.Request, name string) (string, error) {
+// wordsField reads a person's words from a request's JSON object.
+func wordsField(r *http.Request, name string) (string, error) {
 	const longestEscape = int64(len(`\u0000`))
 	var body map[string]string
 	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, longestEscape*typed.MaxWords)).Decode(&body); err != nil {

@@ -53,8 +53,8 @@ func Listen(ctx context.Context, dir string, port int) (*Server, error) {
 // URL is the page's address, with the token.
 func (s *Server) URL() string { return s.address(s.token) }
 
-// Invitation is an address that works once. It is for a browser's command line, which other users can read.
-func (s *Server) Invitation() string { return s.address(s.invitation) }
+// OneTimeURL is an address that works once. It is for a browser's command line, which other users can read.
+func (s *Server) OneTimeURL() string { return s.address(s.invitation) }
 
 func (s *Server) address(secret string) string {
 	return fmt.Sprintf("http://%s/%s/", s.listener.Addr(), secret)
@@ -84,10 +84,10 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /api/board", answer(withEngine(s, board)))
 	mux.Handle("GET /api/items/{id}", answer(withEngine(s, dossier)))
 	mux.Handle("GET /api/items/{id}/diff", answer(withEngine(s, diff)))
-	mux.Handle("POST /api/items/{id}/approve", act(withEngine(s, approve)))
-	mux.Handle("POST /api/items/{id}/refine", act(withEngine(s, refine)))
-	mux.Handle("GET /api/memory", answer(withMemory(s, browse)))
+	mux.Handle("POST /api/items/{id}/approve", answerChange(withEngine(s, approve)))
+	mux.Handle("POST /api/items/{id}/refine", answerChange(withEngine(s, refine)))
+	mux.Handle("GET /api/memory", answer(withMemory(s, listEngrams)))
 	mux.Handle("GET /api/memory/{id}/trend", answer(withMemory(s, trend)))
-	mux.Handle("POST /api/memory/{id}/{action}", act(withMemory(s, edit)))
+	mux.Handle("POST /api/memory/{id}/{action}", answerChange(withMemory(s, edit)))
 	return mux
 }

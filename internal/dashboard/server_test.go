@@ -171,5 +171,5 @@ func TestAnUnusedInvitationEndsOnceThePersonIsIn(t *testing.T) {
 	require.NoError(t, err)
 	go func() { _ = server.Serve(t.Context()) }()
 	assert.Equal(t, http.StatusOK, request(t, server.URL(), "").status)
-	assert.Equal(t, http.StatusForbidden, request(t, server.Invitation(), "").status)
+	assert.Equal(t, http.StatusForbidden, request(t, server.OneTimeURL(), "").status)
 }

@@ -64,7 +64,7 @@ func diff(r *http.Request, e *engine.Engine) (lifecycle.Diff, error) {
 }
 
 func approve(r *http.Request, e *engine.Engine) (lifecycle.Step, error) {
-	digest, err := field(r, "digest")
+	digest, err := wordsField(r, "digest")
 	if err != nil {
 		return lifecycle.Step{}, err
 	}
@@ -72,7 +72,7 @@ func approve(r *http.Request, e *engine.Engine) (lifecycle.Step, error) {
 }
 
 func refine(r *http.Request, e *engine.Engine) (lifecycle.Step, error) {
-	feedback, err := field(r, "feedback")
+	feedback, err := wordsField(r, "feedback")
 	if err != nil {
 		return lifecycle.Step{}, err
 	}

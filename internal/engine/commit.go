@@ -12,7 +12,7 @@ import (
 	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/git"
-	"prism/internal/receipt"
+	"prism/internal/signing/receipt"
 	"prism/lifecycle"
 )
 
@@ -63,7 +63,7 @@ func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, 
 		return err
 	}
 	defer root.Close()
-	folder := path.Join(receipt.Folder, receipt.Name(order.Item, order.Grant))
+	folder := path.Join(receipt.Folder, receipt.FolderName(order.Item, order.Grant))
 	earlier, _ := root.ReadFile(path.Join(folder, receipt.MainFile)) // there is one only after a reopening
 	files, err := receipt.Files(order, changed, earlier)
 	err = errors.Join(err, root.MkdirAll(folder, 0o755))

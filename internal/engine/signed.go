@@ -10,10 +10,10 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"prism/approval"
-	"prism/internal/audit"
 	"prism/internal/config"
 	"prism/internal/fault"
-	"prism/internal/sshkey"
+	"prism/internal/signing/audit"
+	"prism/internal/signing/sshkey"
 	"prism/lifecycle"
 )
 

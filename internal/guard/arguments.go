@@ -85,7 +85,7 @@ func (a arguments) subcommand(valued ...string) (string, arguments) {
 	return "", nil
 }
 
-func orHere(paths []string) []string {
+func orCurrentFolder(paths []string) []string {
 	if len(paths) == 0 {
 		return []string{"."}
 	}

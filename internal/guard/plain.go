@@ -9,10 +9,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Plain returns the calls of a command line, if they are all that it does: words, quotes and globs, joined by
+// PlainCalls returns the calls of a command line, if they are all that it does: words, quotes and globs, joined by
 // pipes, &&, || or semicolons. Shell looks for what is forbidden and passes over what it cannot follow;
 // what is to run unasked needs the opposite, so anything else makes a line not plain.
-func Plain(command, dir string, getenv func(string) string) (calls [][]string, plain bool) {
+func PlainCalls(command, dir string, getenv func(string) string) (calls [][]string, plain bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
 		return nil, false

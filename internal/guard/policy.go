@@ -41,7 +41,7 @@ type Policy struct {
 // Judge returns the first violation among the effects, or nil.
 func (p Policy) Judge(effects Effects) *Violation {
 	for _, args := range effects.callsTo("prism") {
-		if verb, rest := args.subcommand(); isPersonal(verb, rest) {
+		if verb, rest := args.subcommand(); isForPersonOnly(verb, rest) {
 			return &Violation{Impersonation, "prism " + verb}
 		}
 	}
@@ -62,7 +62,7 @@ func (p Policy) Judge(effects Effects) *Violation {
 	return nil
 }
 
-func isPersonal(verb string, args arguments) bool {
+func isForPersonOnly(verb string, args arguments) bool {
 	if args.has("--help", "-h") {
 		return false
 	}
@@ -85,13 +85,13 @@ func (p Policy) writesState(verb string, args arguments) bool {
 	case "import", "batch":
 		return true
 	case "create", "new", "q":
-		return slices.ContainsFunc(args.values("--parent", "-l", "--labels", "--label"), p.isPrisms)
+		return slices.ContainsFunc(args.values("--parent", "-l", "--labels", "--label"), p.namesPrismItem)
 	case "label", "dep":
-		return !slices.Contains([]string{"", "list", "list-all", "tree", "cycles"}, action) && slices.ContainsFunc(args, p.isPrisms)
+		return !slices.Contains([]string{"", "list", "list-all", "tree", "cycles"}, action) && slices.ContainsFunc(args, p.namesPrismItem)
 	case "update", "close", "done", "reopen", "delete", "edit", "set-state", "tag", "link", "defer", "undefer", "rename", "supersede", "duplicate":
 		ids := args.operands(slices.DeleteFunc(slices.Clone(args), isBdSwitch)...)
 		// With no ID, bd may act on the issue that it last touched.
-		return len(ids) == 0 || strings.Contains(ids[0], Unknown) || slices.ContainsFunc(args, p.isPrisms)
+		return len(ids) == 0 || strings.Contains(ids[0], Unknown) || slices.ContainsFunc(args, p.namesPrismItem)
 	}
 	return false
 }
@@ -104,8 +104,8 @@ func isBdSwitch(option string) bool {
 	}, option)
 }
 
-// isPrisms reports whether an argument names one of Prism's labels or items. bd accepts an ID without its prefix.
-func (p Policy) isPrisms(arg string) bool {
+// namesPrismItem reports whether an argument names one of Prism's labels or items. bd accepts an ID without its prefix.
+func (p Policy) namesPrismItem(arg string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(arg, func(r rune) bool { return r == ',' || r == '=' }), func(word string) bool {
 		if word == "prism" || word == "human:approved" || strings.HasPrefix(word, "phase:story:") || strings.HasPrefix(word, "phase:epic:") {
 			return true

@@ -30,8 +30,8 @@ func unwrap(name string, args arguments) []string {
 	return nil
 }
 
-// written returns the paths that a well-known program would write. "." means somewhere in its folder.
-func written(name string, args arguments, dir string) []string {
+// writtenPaths returns the paths that a well-known program would write. "." means somewhere in its folder.
+func writtenPaths(name string, args arguments, dir string) []string {
 	if args.has("--help", "--version", "--dry-run", "--check") {
 		return nil
 	}
@@ -60,12 +60,12 @@ func written(name string, args arguments, dir string) []string {
 	case "sort", "curl", "wget":
 		return outputs(name, args)
 	case "patch":
-		return orHere(append(args.values("-d", "--directory", "-o"), args.operands("-d", "--directory", "-o", "-i", "-p")...))
+		return orCurrentFolder(append(args.values("-d", "--directory", "-o"), args.operands("-d", "--directory", "-o", "-i", "-p")...))
 	case "tar":
 		extracts := args.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0], "x")
-		return onlyIf(extracts && !args.has("-O"), orHere(append(args.values("--directory"), args.valuesAfterCluster("C")...)))
+		return onlyIf(extracts && !args.has("-O"), orCurrentFolder(append(args.values("--directory"), args.valuesAfterCluster("C")...)))
 	case "unzip":
-		return onlyIf(!args.has("-l", "-p", "-t", "-v"), orHere(args.values("-d")))
+		return onlyIf(!args.has("-l", "-p", "-t", "-v"), orCurrentFolder(args.values("-d")))
 	case "git":
 		return gitWrites(args, dir)
 	}
@@ -122,7 +122,7 @@ func gitWrites(args arguments, dir string) []string {
 		action, _ := rest.subcommand()
 		edits = action != "list" && action != "show"
 	}
-	return onlyIf(edits, orHere(args[:len(args)-len(rest)].values("-C")))
+	return onlyIf(edits, orCurrentFolder(args[:len(args)-len(rest)].values("-C")))
 }
 
 func isFile(path string) bool {
@@ -142,21 +142,21 @@ func toolchainWrites(name string, args arguments) []string {
 	here := []string{"."}
 	switch name {
 	case "gofmt", "goimports", "gofumpt", "prettier", "eslint", "clang-format":
-		return onlyIf(slices.Contains(args, "-w") || slices.Contains(args, "-i") || args.has("--write", "--fix"), orHere(args.operands()))
+		return onlyIf(slices.Contains(args, "-w") || slices.Contains(args, "-i") || args.has("--write", "--fix"), orCurrentFolder(args.operands()))
 	case "black", "isort", "rustfmt":
 		return onlyIf(!args.has("--diff", "--check-only") && (name != "isort" || !args.has("-c")), args.operands())
 	case "ruff":
-		return onlyIf((verb == "format" || args.has("--fix")) && !args.has("--diff"), orHere(rest.operands()))
+		return onlyIf((verb == "format" || args.has("--fix")) && !args.has("--diff"), orCurrentFolder(rest.operands()))
 	case "go":
 		editsModule := verb == "mod" && slices.Contains([]string{"init", "tidy", "edit", "vendor"}, object) && !rest.has("-diff", "-json")
-		return onlyIf(editsModule || slices.Contains([]string{"fmt", "fix", "get", "generate"}, verb), orHere(args.values("-C")))
+		return onlyIf(editsModule || slices.Contains([]string{"fmt", "fix", "get", "generate"}, verb), orCurrentFolder(args.values("-C")))
 	case "uv", "poetry":
 		return onlyIf(verb == "add" || verb == "remove", here)
 	case "cargo":
 		return onlyIf(slices.Contains([]string{"fmt", "fix", "add", "remove"}, verb), here)
 	case "npm", "pnpm", "yarn":
 		changesPackages := object != "" && slices.Contains([]string{"install", "i", "add", "remove", "uninstall"}, verb)
-		return onlyIf(changesPackages && !args.has("-g", "--global", "--no-save"), orHere(args.values("--prefix")))
+		return onlyIf(changesPackages && !args.has("-g", "--global", "--no-save"), orCurrentFolder(args.values("--prefix")))
 	}
 	return nil
 }

@@ -161,7 +161,7 @@ func (s *shell) call(args []string, stdin string) (stdout string) {
 	case "echo", "printf":
 		return strings.Join(rest.operands(), " ")
 	case "grep", "rg", "ls":
-		return searched(name, rest, stdin)
+		return searchedPaths(name, rest, stdin)
 	case "read":
 		for _, variable := range rest.operands() {
 			s.variables[variable] = append(strings.Fields(s.piped), Unknown)[0]
@@ -173,7 +173,7 @@ func (s *shell) call(args []string, stdin string) (stdout string) {
 	case "cat", "sort", "head", "tail", "uniq":
 		stdout = stdin
 	}
-	s.effects.write(s.dir, written(name, rest, s.dir)...)
+	s.effects.write(s.dir, writtenPaths(name, rest, s.dir)...)
 	return stdout
 }
 
@@ -194,7 +194,7 @@ func (s *shell) find(args arguments) (stdout string) {
 	if end := slices.IndexFunc(args, func(arg string) bool { return isOption(arg) || arg == "(" || arg == "!" }); end >= 0 {
 		roots = args[:end]
 	}
-	roots = orHere(roots)
+	roots = orCurrentFolder(roots)
 	if slices.Contains(args, "-delete") {
 		s.effects.write(s.dir, roots...)
 	}
@@ -207,8 +207,8 @@ func (s *shell) find(args arguments) (stdout string) {
 	return strings.Join(roots, " ")
 }
 
-// searched stands in for the file names that a search prints: the places it looks in.
-func searched(name string, args arguments, stdin string) string {
+// searchedPaths stands in for the file names that a search prints: the places it looks in.
+func searchedPaths(name string, args arguments, stdin string) string {
 	places := args.operands()
 	if name != "ls" && len(places) > 0 {
 		places = places[1:]
@@ -216,7 +216,7 @@ func searched(name string, args arguments, stdin string) string {
 	if len(places) == 0 && stdin != "" {
 		return stdin
 	}
-	return strings.Join(orHere(places), " ")
+	return strings.Join(orCurrentFolder(places), " ")
 }
 
 // withFiles gives a command its files as find and xargs do: in place of {}, or else at the end.
@@ -264,7 +264,7 @@ func (s *shell) expander() *expand.Config {
 			}
 			output := s.dir
 			if source.String() != "$(pwd)" && source.String() != topOfRepository {
-				output = cmp.Or(s.guess(substitution), Unknown)
+				output = cmp.Or(s.evidentOutput(substitution), Unknown)
 			}
 			_, err := io.WriteString(w, output)
 			return err
@@ -272,8 +272,8 @@ func (s *shell) expander() *expand.Config {
 	}
 }
 
-// guess is what a substitution evidently prints, or "". It looks one deep, or nested ones would take exponential time.
-func (s *shell) guess(substitution *syntax.CmdSubst) string {
+// evidentOutput is what a substitution evidently prints, or "". It looks one deep, or nested ones would take exponential time.
+func (s *shell) evidentOutput(substitution *syntax.CmdSubst) string {
 	if s.guessing || len(substitution.Stmts) != 1 {
 		return ""
 	}

@@ -15,7 +15,7 @@ var copilot = &Host{
 	Rules:            claudeRules,
 	shellMarks:       []string{"COPILOT_CLI"},
 	sessionVariables: []string{"COPILOT_AGENT_SESSION_ID"},
-	sent:             has("timestamp"),
+	sent:             payloadsWith("timestamp"),
 	dialect:          copilotDialect,
 	origin:           copilotOrigin,
 	shellOnly:        []string{"COPILOT_AGENT_SESSION_ID"},

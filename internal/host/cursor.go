@@ -6,7 +6,7 @@ var cursor = &Host{
 	Rules:            RuleFile{".cursor/rules/prism.mdc", "---\ndescription: What Prism has learned about working here\nalwaysApply: true\n---\n"},
 	shellMarks:       []string{"CURSOR_AGENT"},
 	sessionVariables: []string{"CURSOR_CONVERSATION_ID"},
-	sent:             has("cursor_version"),
+	sent:             payloadsWith("cursor_version"),
 	dialect:          cursorDialect,
 	fields: fields{
 		"session_id": {"conversation_id"}, "cwd": {"cwd", "workspace_roots.0"}, "turn_id": {"generation_id"}, "headless": {"is_background_agent"},

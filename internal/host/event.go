@@ -54,8 +54,8 @@ type Event struct {
 // fields says where a host's payload has what Parse looks for under another name. Those paths are tried first.
 type fields map[string][]string
 
-// has makes the test for a host's payloads out of a key that only they have.
-func has(key string) func(gjson.Result) bool {
+// payloadsWith makes the test for a host's payloads out of a key that only they have.
+func payloadsWith(key string) func(gjson.Result) bool {
 	return func(payload gjson.Result) bool { return payload.Get(key).Exists() }
 }
 
@@ -66,8 +66,8 @@ func Parse(payload []byte) (Event, error) {
 	if !json.Valid(payload) || !p.IsObject() {
 		return Event{}, errors.New("the payload is not a JSON object")
 	}
-	h := sender(p)
-	get := func(field string) gjson.Result { return first(p, append(slices.Clip(h.fields[field]), field)...) }
+	h := senderOf(p)
+	get := func(field string) gjson.Result { return firstValue(p, append(slices.Clip(h.fields[field]), field)...) }
 	event := Event{
 		Host:         h,
 		Kind:         kindOf(get("hook_event_name").Str),
@@ -86,7 +86,7 @@ func Parse(payload []byte) (Event, error) {
 	return event, nil
 }
 
-func sender(payload gjson.Result) *Host {
+func senderOf(payload gjson.Result) *Host {
 	for _, h := range slices.Backward(All[1:]) {
 		if h.sent(payload) {
 			return h
@@ -95,8 +95,8 @@ func sender(payload gjson.Result) *Host {
 	return All[0]
 }
 
-// first returns the first of the keys whose value is not empty.
-func first(object gjson.Result, keys ...string) gjson.Result {
+// firstValue returns the first of the keys whose value is not empty.
+func firstValue(object gjson.Result, keys ...string) gjson.Result {
 	for _, key := range keys {
 		if value := object.Get(key); value.Str != "" || value.IsObject() || value.Type == gjson.True {
 			return value
@@ -105,12 +105,12 @@ func first(object gjson.Result, keys ...string) gjson.Result {
 	return gjson.Result{}
 }
 
-// plain drops the case and the underscores by which hosts' names for one thing differ.
-func plain(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+// normalizeName drops the case and the underscores by which hosts' names for one thing differ.
+func normalizeName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 func kindOf(name string) Kind {
 	for _, kind := range Kinds {
-		if plain(name) == plain(string(kind)) || name == kind.CursorName() {
+		if normalizeName(name) == normalizeName(string(kind)) || name == kind.CursorName() {
 			return kind
 		}
 	}

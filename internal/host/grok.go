@@ -4,7 +4,7 @@ var grok = &Host{
 	Name: "grok", Title: "Grok",
 	EnableHooks: "restart Grok, and trust the plugin",
 	shellMarks:  []string{"GROK_AGENT=1"}, // any other value is a person's choice of profile
-	sent:        has("hookEventName"),
+	sent:        payloadsWith("hookEventName"),
 	dialect:     grokDialect,
 	fields: fields{
 		"hook_event_name": {"hookEventName"}, "session_id": {"sessionId"}, "cwd": {"cwd", "workspaceRoot"}, "turn_id": {"promptId"},

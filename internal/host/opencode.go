@@ -5,7 +5,7 @@ var openCode = &Host{
 	EnableHooks:      "restart OpenCode (--pure keeps hooks off)",
 	shellMarks:       []string{"OPENCODE", "OPENCODE_PID"},
 	sessionVariables: []string{"PRISM_OPENCODE_SESSION"}, // set by Prism's own module, as is the payload
-	sent:             has("opencode"),
+	sent:             payloadsWith("opencode"),
 	dialect:          claudeDialect,
 	shellOnly:        []string{"PRISM_OPENCODE_SESSION"},
 	fields:           fields{"turn_id": {"opencode.message"}, "headless": {"opencode.headless"}},

@@ -39,11 +39,11 @@ func toolOf(name string, input gjson.Result) Tool {
 			return Tool{}
 		}
 	}
-	switch plain(name) {
+	switch normalizeName(name) {
 	case "bash", "shell", "monitor":
-		return Tool{Command: input.Get("command").Str, Dir: first(input, "workdir", "working_directory", "cwd").Str}
+		return Tool{Command: input.Get("command").Str, Dir: firstValue(input, "workdir", "working_directory", "cwd").Str}
 	case "write", "edit", "multiedit", "notebookedit", "create", "applypatch", "patch", "writefile", "editfile", "movefile":
-		tool := Tool{Patch: input.Str + first(input, "command", "patchText", "patch", "input").Str}
+		tool := Tool{Patch: input.Str + firstValue(input, "command", "patchText", "patch", "input").Str}
 		for _, key := range []string{"file_path", "filePath", "notebook_path", "path", "source", "destination"} {
 			if path := input.Get(key).Str; path != "" {
 				tool.Paths = append(tool.Paths, path)

@@ -16,7 +16,7 @@ import (
 )
 
 // Clients commonly give up on a tool after a minute.
-const wait = 40 * time.Second
+const checkWait = 40 * time.Second
 
 type startInput struct {
 	Request  string `json:"request" jsonschema:"in the person's words"`
@@ -33,9 +33,9 @@ type submitInput struct {
 }
 
 func addLifecycle(s *sdk.Server) {
-	add(s, conversation.StartTool, "Begin a change with Prism, when the person asks for it and you have no shell. Returns the first step.", false, withEngine(start))
-	add(s, conversation.NextTool, "Get the current step. It stands for `prism lifecycle next`.", false, withEngine(next))
-	add(s, conversation.SubmitTool, "Hand in a step's artifact, and get the next. It stands for `prism lifecycle submit`. Only a person can approve a plan.", false, withEngine(submit))
+	addTool(s, conversation.StartTool, "Begin a change with Prism, when the person asks for it and you have no shell. Returns the first step.", false, withEngine(start))
+	addTool(s, conversation.NextTool, "Get the current step. It stands for `prism lifecycle next`.", false, withEngine(next))
+	addTool(s, conversation.SubmitTool, "Hand in a step's artifact, and get the next. It stands for `prism lifecycle submit`. Only a person can approve a plan.", false, withEngine(submit))
 }
 
 func withEngine[Input any](act func(context.Context, *engine.Engine, *conversation.Conversation, Input) (lifecycle.Step, error)) func(context.Context, call, Input) (string, error) {
@@ -44,11 +44,11 @@ func withEngine[Input any](act func(context.Context, *engine.Engine, *conversati
 		if err != nil {
 			return "", err
 		}
-		e.Actor, e.Wait = "agent", wait
-		chat := conversation.Calling(e, c.params.Name, c.params.Arguments)
+		e.Actor, e.Wait = "agent", checkWait
+		chat := conversation.CallerOf(e, c.params.Name, c.params.Arguments)
 		step, err := act(ctx, e, chat, input)
 		if err == nil {
-			step, _ = chat.Show(step) // the step is saved by now, and must be shown even if the binding fails
+			step, _ = chat.Bind(step) // the step is saved by now, and must be shown even if the binding fails
 		}
 		return strings.TrimSpace(step.Brief + "\n\n" + step.Instruction), err
 	}

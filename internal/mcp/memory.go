@@ -36,10 +36,10 @@ type recordInput struct {
 }
 
 func addMemory(s *sdk.Server) {
-	add(s, "prism_search", "Search what this team has learned. Use it on an error, or before working in unfamiliar code.", true, withMemory(search))
-	add(s, memory.GetTool, "Read one engram whole, by the ID that a search gave.", true, withMemory(get))
-	add(s, "prism_relevant", "List what this team has learned about a file or a domain.", true, withMemory(relevant))
-	add(s, "prism_record", "Save a correction or a hard-won finding for later sessions. It is reviewed before it becomes a rule.", false, withMemory(record))
+	addTool(s, "prism_search", "Search what this team has learned. Use it on an error, or before working in unfamiliar code.", true, withMemory(search))
+	addTool(s, memory.GetTool, "Read one engram whole, by the ID that a search gave.", true, withMemory(get))
+	addTool(s, "prism_relevant", "List what this team has learned about a file or a domain.", true, withMemory(relevant))
+	addTool(s, "prism_record", "Save a correction or a hard-won finding for later sessions. It is reviewed before it becomes a rule.", false, withMemory(record))
 }
 
 // reader is a project's memory, as one client reads it.
@@ -59,10 +59,10 @@ func withMemory[Input any](answer func(context.Context, reader, Input) (string, 
 	}
 }
 
-func limited(limit int) int { return min(cmp.Or(max(limit, 0), usualLimit), largestLimit) }
+func clampLimit(limit int) int { return min(cmp.Or(max(limit, 0), usualLimit), largestLimit) }
 
 func search(ctx context.Context, r reader, input searchInput) (string, error) {
-	found, err := r.Search(ctx, input.Query, limited(input.Limit))
+	found, err := r.Search(ctx, input.Query, clampLimit(input.Limit))
 	return r.list(ctx, "prism_search", input.Query, found, err)
 }
 
@@ -71,7 +71,7 @@ func relevant(ctx context.Context, r reader, input relevantInput) (string, error
 	if inside, err := filepath.Rel(r.Project.Root, file); err == nil { // the folders above the project say nothing
 		file = inside
 	}
-	found, err := r.Relevant(ctx, memory.Topic{Files: []string{file}, Domain: input.Domain}, limited(input.Limit))
+	found, err := r.Relevant(ctx, memory.Topic{Files: []string{file}, Domain: input.Domain}, clampLimit(input.Limit))
 	return r.list(ctx, "prism_relevant", strings.TrimSpace(file+" "+input.Domain), found, err)
 }
 

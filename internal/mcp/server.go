@@ -21,12 +21,12 @@ func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) err
 		addMemory(server)
 		addLifecycle(server)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopWriteCloser{out}})
 }
 
-type unclosed struct{ io.Writer }
+type nopWriteCloser struct{ io.Writer }
 
-func (unclosed) Close() error { return nil }
+func (nopWriteCloser) Close() error { return nil }
 
 // call is what a tool knows besides its input.
 type call struct {
@@ -34,8 +34,8 @@ type call struct {
 	params      *sdk.CallToolParamsRaw
 }
 
-// add registers a tool that answers in text. Its schema comes from the fields of Input.
-func add[Input any](s *sdk.Server, name, description string, readOnly bool, answer func(context.Context, call, Input) (string, error)) {
+// addTool registers a tool that answers in text. Its schema comes from the fields of Input.
+func addTool[Input any](s *sdk.Server, name, description string, readOnly bool, answer func(context.Context, call, Input) (string, error)) {
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}}
 	sdk.AddTool(s, tool, func(ctx context.Context, request *sdk.CallToolRequest, input Input) (*sdk.CallToolResult, any, error) {
 		c := call{dir: host.ServedDir(os.Getenv), params: request.Params}
@@ -44,14 +44,14 @@ func add[Input any](s *sdk.Server, name, description string, readOnly bool, answ
 		}
 		text, err := answer(ctx, c, input)
 		if err != nil {
-			text = explain(err)
+			text = errorJSON(err)
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil, nil
 	})
 }
 
-// explain gives an error the form that `--json` does.
-func explain(err error) string {
+// errorJSON gives an error the form that `--json` does.
+func errorJSON(err error) string {
 	text, _ := json.Marshal(map[string]*fault.Refusal{"error": fault.Explain(err)})
 	return string(text)
 }

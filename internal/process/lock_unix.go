@@ -39,10 +39,10 @@ func Acquire(ctx context.Context, path string) (*Lock, error) {
 // Release ends the lock.
 func (l *Lock) Release() { _ = l.file.Close() }
 
-// Cover makes the lock last until a command has ended, whatever becomes of this process.
+// HoldDuring makes the lock last until a command has ended, whatever becomes of this process.
 //
 // A shell holds it on the command's behalf: the command itself would hand it on to any daemon that it starts.
-func (l *Lock) Cover(cmd *exec.Cmd) {
+func (l *Lock) HoldDuring(cmd *exec.Cmd) {
 	cmd.Args = append([]string{"sh", "-c", `("$@" 3<&-); exit $?`, "sh", cmd.Path}, cmd.Args[1:]...)
 	cmd.Path, cmd.ExtraFiles = "/bin/sh", []*os.File{l.file}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

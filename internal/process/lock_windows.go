@@ -20,5 +20,5 @@ func Acquire(ctx context.Context, path string) (*Lock, error) {
 // Release ends the lock.
 func (l *Lock) Release() { _ = l.file.Unlock() }
 
-// Cover does nothing here: a lock ends with the process that took it.
-func (l *Lock) Cover(*exec.Cmd) {}
+// HoldDuring does nothing here: a lock ends with the process that took it.
+func (l *Lock) HoldDuring(*exec.Cmd) {}

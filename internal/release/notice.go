@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// linked is what `go list` says of a package in the binary.
-type linked struct {
+// linkedPackage is what `go list` says of a package in the binary.
+type linkedPackage struct {
 	Dir, Root  string
 	EmbedFiles []string
 	// Module is nil in the standard library.
@@ -34,8 +34,8 @@ func (m *module) inCheckout() bool {
 }
 
 // linkedPackages lists the packages of prism on every system that it is released for.
-func linkedPackages(ctx context.Context) ([]linked, error) {
-	var packages []linked
+func linkedPackages(ctx context.Context) ([]linkedPackage, error) {
+	var packages []linkedPackage
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		list := exec.CommandContext(ctx, "go", "list", "-deps", "-json=Dir,Root,EmbedFiles,Module", "prism/cmd/prism")
 		list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0"), os.Stderr
@@ -44,7 +44,7 @@ func linkedPackages(ctx context.Context) ([]linked, error) {
 			return nil, fmt.Errorf("list the packages for %s: %w", system, err)
 		}
 		for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-			var p linked
+			var p linkedPackage
 			if err := decoder.Decode(&p); err != nil {
 				return nil, err
 			}
@@ -59,7 +59,7 @@ each Go module is what "go mod download MODULE@VERSION" fetches.
 `
 
 // notice gives the licences of the packages in full. It fails rather than leave one out.
-func notice(packages []linked) (string, error) {
+func notice(packages []linkedPackage) (string, error) {
 	texts := map[string]string{}
 	for _, p := range packages {
 		find := p.licenceFiles
@@ -83,7 +83,7 @@ func notice(packages []linked) (string, error) {
 var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)\b`)
 
 // licenceFiles reads, by title, those in a package's folder and in each above it, up to the top of its module.
-func (p linked) licenceFiles() (map[string]string, error) {
+func (p linkedPackage) licenceFiles() (map[string]string, error) {
 	owner := "Go"
 	if p.Module != nil {
 		owner = p.Module.Path + "@" + p.Module.Version
@@ -114,7 +114,7 @@ func (p linked) licenceFiles() (map[string]string, error) {
 
 // embeddedLicences reads, by title, those of the data that one of Prism's own packages embeds. Data from
 // elsewhere opens with its licence, in lines that begin with #.
-func (p linked) embeddedLicences() (map[string]string, error) {
+func (p linkedPackage) embeddedLicences() (map[string]string, error) {
 	texts := map[string]string{}
 	for _, name := range p.EmbedFiles {
 		path := filepath.Join(p.Dir, name)
@@ -141,4 +141,4 @@ func (p linked) embeddedLicences() (map[string]string, error) {
 	return texts, nil
 }
 
-func (p linked) relative(path string) string { return filepath.ToSlash(path[len(p.Root)+1:]) }
+func (p linkedPackage) relative(path string) string { return filepath.ToSlash(path[len(p.Root)+1:]) }

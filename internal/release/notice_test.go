@@ -12,14 +12,14 @@ import (
 )
 
 // inModule is the package "a/b" of a module with these files.
-func inModule(t *testing.T, m module, files map[string]string) linked {
+func inModule(t *testing.T, m module, files map[string]string) linkedPackage {
 	tree := fstest.MapFS{"a/b/b.go": {}}
 	for name, content := range files {
 		tree[name] = &fstest.MapFile{Data: []byte(content)}
 	}
 	root := t.TempDir()
 	require.NoError(t, os.CopyFS(root, tree))
-	return linked{Dir: filepath.Join(root, "a", "b"), Root: root, Module: &m}
+	return linkedPackage{Dir: filepath.Join(root, "a", "b"), Root: root, Module: &m}
 }
 
 func TestTheNoticeHoldsEachLicenceOverALinkedPackageOnce(t *testing.T) {
@@ -27,7 +27,7 @@ func TestTheNoticeHoldsEachLicenceOverALinkedPackageOnce(t *testing.T) {
 		"LICENSE.txt": "top terms", "NOTICE": "credits", "a/Licence-BSD": "inner terms",
 		"unlinked/LICENSE": "other terms", "a/b/license.go": "package b",
 	})
-	text, err := notice([]linked{p, p})
+	text, err := notice([]linkedPackage{p, p})
 	require.NoError(t, err)
 	for _, once := range []string{"top terms", "credits", "inner terms", "example.com/m@v1.2.3: a/Licence-BSD"} {
 		assert.Equal(t, 1, strings.Count(text, once), once)
@@ -38,11 +38,11 @@ func TestTheNoticeHoldsEachLicenceOverALinkedPackageOnce(t *testing.T) {
 
 func TestAModuleWithoutALicenceStopsTheRelease(t *testing.T) {
 	p := inModule(t, module{Path: "example.com/m", Version: "v1.2.3"}, nil)
-	_, err := notice([]linked{p})
+	_, err := notice([]linkedPackage{p})
 	assert.ErrorContains(t, err, "example.com/m@v1.2.3 has no licence")
 
 	p.Module.Replace = &module{Path: "./ours"}
-	text, err := notice([]linked{p})
+	text, err := notice([]linkedPackage{p})
 	require.NoError(t, err)
 	assert.NotContains(t, text, "example.com/m")
 }
@@ -52,12 +52,12 @@ func TestEmbeddedDataBringsItsLicence(t *testing.T) {
 		"a/b/theirs.tsv": "# Copyright Them\n#\n# Terms\nrow\n", "a/b/ours.md": "# Brief\n", "a/b/theirs.js": "/* Copyright Them */",
 	})
 	p.EmbedFiles = []string{"theirs.tsv", "ours.md"}
-	text, err := notice([]linked{p})
+	text, err := notice([]linkedPackage{p})
 	require.NoError(t, err)
 	assert.True(t, strings.HasSuffix(text, "\nCopyright Them\n\nTerms\n"), text)
 	assert.NotContains(t, text, "Brief")
 
 	p.EmbedFiles = []string{"theirs.js"}
-	_, err = notice([]linked{p})
+	_, err = notice([]linkedPackage{p})
 	assert.ErrorContains(t, err, "theirs.js names a copyright")
 }

@@ -23,8 +23,8 @@ func assign(request Request, settings config.Config) assignment {
 	return assignment{request, simpleCommands(request.Checks), settings.List(config.WorkerCommands), bypass}
 }
 
-// protected are the folders that no worker has a reason to edit.
-var protected = []string{".beads", ".prism"}
+// protectedFolders are the folders that no worker has a reason to edit.
+var protectedFolders = []string{".beads", ".prism"}
 
 // simpleCommands takes command lines apart, since hosts judge each command of a list or a pipe by itself.
 func simpleCommands(lines []string) []string {

@@ -40,7 +40,7 @@ func claudeRules(work assignment) map[string][]string {
 	for _, command := range work.prefixes {
 		rules["allow"] = append(rules["allow"], "Bash("+escape.Replace(command)+" *)")
 	}
-	for _, folder := range protected {
+	for _, folder := range protectedFolders {
 		rules["deny"] = append(rules["deny"], "Edit(./"+folder+"/**)")
 	}
 	return rules
@@ -70,7 +70,7 @@ func readClaude(output string) (Reply, error) {
 		USD:          result.Get("total_cost_usd").Num,
 	}}
 	if result.Get("is_error").Bool() {
-		return reply, reported(cmp.Or(result.Get("result").Str, result.Get("errors.0").Str, result.Get("subtype").Str))
+		return reply, reportedFailure(cmp.Or(result.Get("result").Str, result.Get("errors.0").Str, result.Get("subtype").Str))
 	}
 	return reply, nil
 }

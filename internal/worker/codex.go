@@ -37,7 +37,7 @@ func readCodex(output string) (reply Reply, failure error) {
 			reply.Cost.Add(Cost{InputTokens: sum(event, "usage.input_tokens"), OutputTokens: sum(event, "usage.output_tokens")})
 		case "turn.failed":
 			message := event.Get("error.message").Str // often the API's own JSON
-			failure = reported(cmp.Or(gjson.Get(message, "error.message").Str, message))
+			failure = reportedFailure(cmp.Or(gjson.Get(message, "error.message").Str, message))
 		}
 	}
 	return reply, failure

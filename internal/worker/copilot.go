@@ -49,7 +49,7 @@ func readCopilot(output string) (reply Reply, failure error) {
 		case "assistant.message":
 			reply.Artifact, failure = []byte(event.Get("data.content").Str), nil
 		case "session.error":
-			failure = reported(event.Get("data.message").Str)
+			failure = reportedFailure(event.Get("data.message").Str)
 		}
 	}
 	return reply, failure

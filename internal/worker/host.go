@@ -44,7 +44,7 @@ func (h hostCLI) do(ctx context.Context, model string, work assignment) (Reply, 
 	output, err := run.run(ctx, work.Request)
 	reply, failure := h.read(string(output))
 	if failure == nil && err == nil && len(reply.Artifact) == 0 {
-		failure = errors.New(strings.TrimSpace("it ended without a reply. " + ending(string(output))))
+		failure = errors.New(strings.TrimSpace("it ended without a reply. " + lastLines(string(output))))
 	}
 	if err != nil && h.advice != "" {
 		err = fmt.Errorf("%w\n%s", err, h.advice)

@@ -68,7 +68,7 @@ func openCodeRules(work assignment) string {
 	shell, edit := []string{rule("*", deny)}, []string{rule("*", deny)}
 	if work.Access == Write {
 		edit = []string{rule("*", allow)}
-		for _, folder := range protected {
+		for _, folder := range protectedFolders {
 			edit = append(edit, rule("*"+folder+"/*", deny))
 		}
 		for _, command := range work.exact {
@@ -94,7 +94,7 @@ func readOpenCode(output string) (reply Reply, failure error) {
 				USD:          part.Get("cost").Num,
 			})
 		case "error":
-			failure = reported(cmp.Or(event.Get("error.data.message").Str, event.Get("error.name").Str))
+			failure = reportedFailure(cmp.Or(event.Get("error.data.message").Str, event.Get("error.name").Str))
 		}
 	}
 	return reply, failure

@@ -19,31 +19,31 @@ const (
 	shownError = 600
 )
 
-var errFlood = fmt.Errorf("it printed more than %d MiB", mostOutput>>20)
+var errTooMuchOutput = fmt.Errorf("it printed more than %d MiB", mostOutput>>20)
 
-// ending is the last lines of a text, where programs say what went wrong.
-func ending(text string) string {
+// lastLines is the last lines of a text, where programs say what went wrong.
+func lastLines(text string) string {
 	const mostLines = 3
 	lines := strings.Split(strings.TrimSpace(text), "\n")
 	text = strings.Join(lines[max(0, len(lines)-mostLines):], "\n")
 	return prose.Tail(text, shownError)
 }
 
-// reported is a failure in the worker's own words.
-func reported(message string) error {
-	return errors.New(cmp.Or(ending(message), "it reported an error, and gave no reason"))
+// reportedFailure is a failure in the worker's own words.
+func reportedFailure(message string) error {
+	return errors.New(cmp.Or(lastLines(message), "it reported an error, and gave no reason"))
 }
 
-// capped keeps a program's output, and stops a program that floods it.
-type capped struct {
+// cappedOutput keeps a program's output, and stops a program that floods it.
+type cappedOutput struct {
 	data []byte
 	stop context.CancelCauseFunc
 }
 
-func (c *capped) Write(chunk []byte) (int, error) {
+func (c *cappedOutput) Write(chunk []byte) (int, error) {
 	if len(c.data)+len(chunk) > mostOutput {
-		c.stop(errFlood)
-		return 0, errFlood
+		c.stop(errTooMuchOutput)
+		return 0, errTooMuchOutput
 	}
 	c.data = append(c.data, chunk...)
 	return len(chunk), nil

@@ -77,7 +77,7 @@ func (p program) run(ctx context.Context, request Request) ([]byte, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	stdout, stderr := &capped{stop: stop}, &tail{}
+	stdout, stderr := &cappedOutput{stop: stop}, &tail{}
 	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
 	cmd.Dir = request.Dir
 	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), p.withholds), request.Env, p.env, []string{host.WorkerVariable + "=1"})
@@ -92,7 +92,7 @@ func (p program) run(ctx context.Context, request Request) ([]byte, error) {
 		fmt.Fprint(request.Log, secrets.Hide(fmt.Sprintf("%s\n%s", stdout.data, stderr.data)))
 	}
 	if err != nil && len(bytes.TrimSpace(stderr.data)) > 0 {
-		err = fmt.Errorf("%w: %s", err, ending(secrets.MaskOutput(string(stderr.data))))
+		err = fmt.Errorf("%w: %s", err, lastLines(secrets.MaskOutput(string(stderr.data))))
 	}
 	return stdout.data, cmp.Or(context.Cause(ctx), err)
 }

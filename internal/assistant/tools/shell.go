@@ -55,7 +55,7 @@ func (w *Workspace) commanding(p shellParameters) (Action, error) {
 		return Action{}, fmt.Errorf("%s is refused: only a person approves, and only Prism writes its state", violation.Subject)
 	}
 	action := Action{Subject: command, Command: command, Detail: prose.Fenced("sh", command), Warning: effects.Danger(), Asks: true, Writes: true}
-	calls, plain := guard.Plain(command, w.Dir, os.Getenv)
+	calls, plain := guard.PlainCalls(command, w.Dir, os.Getenv)
 	calls = slices.DeleteFunc(calls, w.staysPut)
 	// After a change of folder, the paths of the other calls are not the ones that would be judged.
 	if plain = plain && !slices.ContainsFunc(calls, func(call []string) bool { return call[0] == "cd" || call[0] == "pushd" }); plain {
@@ -80,7 +80,7 @@ func (w *Workspace) onlyLooks(call []string) bool {
 	if call[0] == "git" && w.gitMayTellSecrets(call) {
 		return false
 	}
-	sight, only := guard.Looks(call, w.Dir)
+	sight, only := guard.OnlyReads(call, w.Dir)
 	return only && !slices.ContainsFunc(slices.Concat(sight.Names, sight.Contents), func(path string) bool {
 		return w.readConcern(w.resolve(path)) != ""
 	})
@@ -125,7 +125,7 @@ func (w *Workspace) isCheck(command string, calls [][]string) bool {
 	runners := strings.Fields("pytest unittest jest vitest mocha rspec phpunit ctest tox tsc eslint ruff mypy golangci-lint test check lint vet clippy")
 	return guard.FailsWithAny(command) &&
 		slices.ContainsFunc(calls, func(call []string) bool {
-			_, looks := guard.Looks(call, w.Dir)
+			_, looks := guard.OnlyReads(call, w.Dir)
 			return !looks && call[0] != "test" && slices.ContainsFunc(call[:min(len(call), 4)], func(word string) bool {
 				name, _, _ := strings.Cut(strings.TrimSuffix(filepath.Base(word), ".sh"), ":")
 				return slices.Contains(runners, name) || strings.HasPrefix(name, "test_") || strings.HasPrefix(name, "test-")

@@ -12,7 +12,7 @@ import (
 // joinConversation finds the conversation that a command runs in, and takes any approval that is pending there.
 func (env *Env) joinConversation(ctx context.Context, e *engine.Engine) {
 	env.Conversation = conversation.Current(e)
-	env.Warn(env.Conversation.Settle(ctx))
+	env.Warn(env.Conversation.ResolvePending(ctx))
 }
 
 // BoundItem is the ID as given or, if it is empty, that of the conversation's item, if there is one.
@@ -22,7 +22,7 @@ func (env *Env) BoundItem(ctx context.Context, id string) string {
 
 // InConversation binds the conversation, if there is one, to a step that is about to be printed.
 func (env *Env) InConversation(step lifecycle.Step) lifecycle.Step {
-	step, err := env.Conversation.Show(step)
+	step, err := env.Conversation.Bind(step)
 	env.Warn(err)
 	return step
 }

@@ -103,7 +103,7 @@ func diagnoseHosts(dir string) []engine.Diagnosis {
 	for _, h := range host.All {
 		state := conversation.Unseen
 		if projectErr == nil {
-			state = conversation.Hooks(e, h)
+			state = conversation.HookStateOf(e, h)
 		}
 		installer, err := plugins.NewInstaller(h, config.Home())
 		installed := err == nil && len(installer.Installed().Plugins) > 0

@@ -14,7 +14,7 @@ import (
 	"prism/internal/engine"
 	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/internal/sshkey"
+	"prism/internal/signing/sshkey"
 	"prism/lifecycle"
 )
 

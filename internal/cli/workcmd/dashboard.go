@@ -48,7 +48,7 @@ func dashboardCommand(env *command.Env) *cobra.Command {
 				fmt.Fprintln(env.Err, "This is an agent's shell, so the page is read-only. To approve, run `prism dashboard` in a terminal of your own.")
 			}
 			if !noOpen {
-				go openBrowser(env, server.Invitation()) // some browsers return only when they are closed
+				go openBrowser(env, server.OneTimeURL()) // some browsers return only when they are closed
 			}
 			return server.Serve(ctx)
 		}),

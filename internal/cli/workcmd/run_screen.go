@@ -30,14 +30,14 @@ func (s *runScreen) Note(text string) { _ = s.Write(s.Err, text) } // a run outl
 
 func (s *runScreen) Working(turn runner.Turn) {
 	var soFar string
-	if used := usage(s.run.Spent); used != "" {
+	if used := usageText(s.run.Spent); used != "" {
 		soFar = used + " so far"
 	}
-	s.Progress.Set(dotted(turnLine(turn), soFar))
+	s.Progress.Set(joinWithDots(turnLine(turn), soFar))
 }
 
 func (s *runScreen) Worked(turn runner.Turn) {
-	s.Note(fmt.Sprintf("%s: %.200s", dotted(turnLine(turn), usage(turn.Cost)), prose.Cell(turn.Summary)))
+	s.Note(fmt.Sprintf("%s: %.200s", joinWithDots(turnLine(turn), usageText(turn.Cost)), prose.Cell(turn.Summary)))
 }
 
 func turnLine(turn runner.Turn) string {
@@ -45,10 +45,10 @@ func turnLine(turn runner.Turn) string {
 	if step.Task != "" {
 		name += fmt.Sprintf(", Task %d of %d", step.Closed+1, step.Total)
 	}
-	return prose.Cell(dotted(step.ID, name, turn.Worker, time.Since(turn.Began).Truncate(time.Second).String()))
+	return prose.Cell(joinWithDots(step.ID, name, turn.Worker, time.Since(turn.Began).Truncate(time.Second).String()))
 }
 
-func usage(cost worker.Cost) string {
+func usageText(cost worker.Cost) string {
 	var tokens, dollars string
 	if count := cost.InputTokens + cost.OutputTokens; count >= 10_000 {
 		tokens = fmt.Sprintf("%dk tokens", count/1000)
@@ -58,16 +58,16 @@ func usage(cost worker.Cost) string {
 	if cost.USD > 0 {
 		dollars = fmt.Sprintf("$%.2f", cost.USD)
 	}
-	return dotted(tokens, dollars)
+	return joinWithDots(tokens, dollars)
 }
 
-func dotted(parts ...string) string {
+func joinWithDots(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 // totals says what the run has used, and returns that for its JSON.
 func (s *runScreen) totals(resume string) runTotals {
-	if used := usage(s.run.Spent); used != "" {
+	if used := usageText(s.run.Spent); used != "" {
 		s.Note("This run: " + used)
 	}
 	return runTotals{s.run.Steps, s.run.Spent, resume}

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/crypto/ssh/agent"
 
-	"prism/internal/audit"
 	"prism/internal/fault"
+	"prism/internal/signing/audit"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )

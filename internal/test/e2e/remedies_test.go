@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"prism/internal/audit"
 	"prism/internal/fault"
 	"prism/internal/prose"
+	"prism/internal/signing/audit"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )

@@ -12,7 +12,7 @@ import (
 	"prism/internal/engine"
 	"prism/internal/fault"
 	"prism/internal/guard"
-	"prism/internal/receipt"
+	"prism/internal/signing/receipt"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
 )
@@ -98,7 +98,7 @@ func FuzzReceipt(f *testing.F) {
 	seed(f, string(genuine[receipt.MainFile]), "format: 2", "changes: [{files: [{lines: x}]}]", "plan: &a {item: *a}")
 	f.Fuzz(func(t *testing.T, main string) {
 		files := map[string][]byte{receipt.MainFile: []byte(main), receipt.StatementFile: genuine[receipt.StatementFile], receipt.SignatureFile: []byte(main)}
-		_, err := receipt.Verify(receipt.Name(root, order.Grant), files, "", time.Now())
+		_, err := receipt.Verify(receipt.FolderName(root, order.Grant), files, "", time.Now())
 		assert.Error(t, err, "nobody has signed it")
 		rewritten, err := receipt.Files(order, nil, []byte(main))
 		if err == nil {

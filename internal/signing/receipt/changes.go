@@ -56,11 +56,11 @@ func Describe(ctx context.Context, read func(context.Context, string) (git.Conte
 	return files, nil
 }
 
-// Accounts reports whether the changes that receipts list for a path add up to its actual change.
+// AddsUp reports whether the changes that receipts list for a path add up to its actual change.
 //
 // Where the file began as a receipt says, it must end byte for byte as they say. Where a rebase has
 // moved its beginning, the same lines must have come and gone.
-func Accounts(listed []File, actual File) bool {
+func AddsUp(listed []File, actual File) bool {
 	var sum Lines
 	for _, file := range listed {
 		sum += file.Lines

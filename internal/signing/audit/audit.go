@@ -18,7 +18,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/proof"
-	"prism/internal/receipt"
+	"prism/internal/signing/receipt"
 	"prism/lifecycle"
 )
 
@@ -65,7 +65,7 @@ func Run(ctx context.Context, repo *git.Repo, text string) (Result, error) {
 		edits, err = a.readReceipts(ctx, edits)
 	}
 	if err == nil {
-		err = a.cover(ctx, edits)
+		err = a.checkCoverage(ctx, edits)
 	}
 	if err == nil && len(a.problems) > 0 {
 		return a.result, &fault.Refusal{
@@ -136,7 +136,7 @@ func (a *audit) readReceipts(ctx context.Context, edits []git.Edit) (others []gi
 	return others, nil
 }
 
-func (a *audit) cover(ctx context.Context, edits []git.Edit) error {
+func (a *audit) checkCoverage(ctx context.Context, edits []git.Edit) error {
 	listed := map[string][]receipt.File{}
 	for _, each := range a.receipts {
 		for _, round := range each.Rounds {
@@ -157,7 +157,7 @@ func (a *audit) cover(ctx context.Context, edits []git.Edit) error {
 			if err != nil {
 				return err
 			}
-			if a.result.Covered++; !receipt.Accounts(listed[edit.Path], actual[0]) {
+			if a.result.Covered++; !receipt.AddsUp(listed[edit.Path], actual[0]) {
 				a.fail(edit.Path, "was edited after it was verified")
 			}
 		}

@@ -31,7 +31,7 @@ func Find(ctx context.Context, request Request) (ssh.Signer, error) {
 		return fromAgent(ctx, request.Allowed)
 	}
 	if public, _, _, _, err := ssh.ParseAuthorizedKey([]byte(strings.TrimPrefix(request.Key, "key::"))); err == nil {
-		return fromAgent(ctx, is(public))
+		return fromAgent(ctx, matchesKey(public))
 	}
 	file := request.Key
 	if relative, inHome := strings.CutPrefix(file, "~/"); inHome {
@@ -43,7 +43,7 @@ func Find(ctx context.Context, request Request) (ssh.Signer, error) {
 		return nil, err
 	}
 	if public, _, _, _, err := ssh.ParseAuthorizedKey(content); err == nil {
-		signer, err := fromAgent(ctx, is(public))
+		signer, err := fromAgent(ctx, matchesKey(public))
 		if request.Key = strings.TrimSuffix(file, ".pub"); err == nil || request.Key == file {
 			return signer, err
 		}
@@ -55,7 +55,7 @@ func Find(ctx context.Context, request Request) (ssh.Signer, error) {
 		return signer, err
 	}
 	if locked.PublicKey != nil {
-		if signer, err := fromAgent(ctx, is(locked.PublicKey)); err == nil {
+		if signer, err := fromAgent(ctx, matchesKey(locked.PublicKey)); err == nil {
 			return signer, nil
 		}
 	}
@@ -66,7 +66,7 @@ func Find(ctx context.Context, request Request) (ssh.Signer, error) {
 	return ssh.ParsePrivateKeyWithPassphrase(content, passphrase)
 }
 
-func is(wanted ssh.PublicKey) func(ssh.PublicKey) bool {
+func matchesKey(wanted ssh.PublicKey) func(ssh.PublicKey) bool {
 	return func(key ssh.PublicKey) bool { return bytes.Equal(key.Marshal(), wanted.Marshal()) }
 }
 

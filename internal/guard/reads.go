@@ -40,26 +40,26 @@ var viewers = map[string]viewer{
 	"git branch": {"arv", "all show-current", asNothing}, "git remote": {"", "", asNothing}, "git stash list": {"", "", asNothing},
 }
 
-// Sight is what a call looks at, as absolute paths.
-type Sight struct{ Names, Contents []string }
+// Reads is what a call reads, as absolute paths.
+type Reads struct{ Names, Contents []string }
 
-// Looks reports whether a plain call only looks, and at what.
-func Looks(call []string, dir string) (Sight, bool) {
+// OnlyReads reports whether a plain call only reads, and what.
+func OnlyReads(call []string, dir string) (Reads, bool) {
 	if slices.Contains([]string{"go version", "node --version", "npm --version", "python3 --version", "git --version"}, strings.Join(call, " ")) {
-		return Sight{}, true
+		return Reads{}, true
 	}
 	if call[0] == "find" {
-		return findLooks(call[1:], dir)
+		return findOnlyReads(call[1:], dir)
 	}
 	for length := 1; length <= min(3, len(call)); length++ {
 		if program, known := viewers[strings.Join(call[:length], " ")]; known && !strings.Contains(call[0], " ") {
-			return program.looks(call[0], call[length:], dir)
+			return program.onlyReads(call[0], call[length:], dir)
 		}
 	}
-	return Sight{}, false
+	return Reads{}, false
 }
 
-func (v viewer) looks(name string, args arguments, dir string) (Sight, bool) {
+func (v viewer) onlyReads(name string, args arguments, dir string) (Reads, bool) {
 	var paths []string
 	optionsEnded := false
 	for _, arg := range args {
@@ -74,7 +74,7 @@ func (v viewer) looks(name string, args arguments, dir string) (Sight, bool) {
 		case arg == "--":
 			optionsEnded = true
 		case isLong && !slices.Contains(strings.Fields(v.words), word), !isLong && strings.Trim(arg[1:], v.letters+"0123456789,") != "":
-			return Sight{}, false
+			return Reads{}, false
 		}
 	}
 	if name == "grep" {
@@ -82,11 +82,11 @@ func (v viewer) looks(name string, args arguments, dir string) (Sight, bool) {
 	}
 	switch v.operands {
 	case asNames:
-		return Sight{Names: paths}, true
+		return Reads{Names: paths}, true
 	case asContents:
-		return Sight{Contents: paths}, true
+		return Reads{Contents: paths}, true
 	}
-	return Sight{}, v.operands == asText || len(paths) == 0
+	return Reads{}, v.operands == asText || len(paths) == 0
 }
 
 // unresolved makes a path absolute and keeps its "..", which after a link is not the folder that it seems to be.
@@ -97,9 +97,9 @@ func unresolved(dir, path string) string {
 	return dir + string(filepath.Separator) + path
 }
 
-func findLooks(args arguments, dir string) (sight Sight, only bool) {
+func findOnlyReads(args arguments, dir string) (reads Reads, only bool) {
 	for ; len(args) > 0 && !isOption(args[0]) && args[0] != "(" && args[0] != "!"; args = args[1:] {
-		sight.Names = append(sight.Names, unresolved(dir, args[0]))
+		reads.Names = append(reads.Names, unresolved(dir, args[0]))
 	}
 	for ; len(args) > 0; args = withoutFirst(args) {
 		switch args[0] {
@@ -107,8 +107,8 @@ func findLooks(args arguments, dir string) (sight Sight, only bool) {
 			args = args[1:]
 		case "-o", "-or", "-a", "-and", "-not", "!", "(", ")", "-prune", "-print", "-empty":
 		default:
-			return Sight{}, false
+			return Reads{}, false
 		}
 	}
-	return sight, true
+	return reads, true
 }

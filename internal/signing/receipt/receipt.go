@@ -58,8 +58,8 @@ type File struct {
 	Lines  Lines  `yaml:"lines"`
 }
 
-// Name is the receipt's folder. It differs for each approval, so one that is used again is noticed.
-func Name(item string, grant approval.Grant) string {
+// FolderName is the receipt's folder. It differs for each approval, so one that is used again is noticed.
+func FolderName(item string, grant approval.Grant) string {
 	sum := sha256.Sum256([]byte(grant.Statement(item)))
 	return fmt.Sprintf("%s-%x", item, sum[:6])
 }
@@ -109,8 +109,8 @@ func Verify(name string, files map[string][]byte, signers approval.Signers, now 
 	if approval.Normalize(string(files[StatementFile])) != strings.TrimSpace(grant.Statement(receipt.Plan.Item)) {
 		return receipt, errors.New(StatementFile + " is not what was signed")
 	}
-	if name != Name(receipt.Plan.Item, grant) {
-		return receipt, errors.New("it is a copy of " + Name(receipt.Plan.Item, grant))
+	if name != FolderName(receipt.Plan.Item, grant) {
+		return receipt, errors.New("it is a copy of " + FolderName(receipt.Plan.Item, grant))
 	}
 	return receipt, nil
 }

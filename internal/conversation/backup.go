@@ -5,20 +5,20 @@ import (
 	"prism/internal/local"
 )
 
-// spare is a copy of a conversation's binding, so that deleting .prism/local does not lift the guard.
+// bindingBackup is a copy of a conversation's binding, so that deleting .prism/local does not lift the guard.
 // It lies in git's folder, where a hook can write although an agent's sandbox may not.
-type spare struct {
+type bindingBackup struct {
 	Project string `json:"project"`
 	Item    string `json:"item,omitempty"`
 	Epic    string `json:"epic,omitempty"`
 }
 
-func spareDir(repo *git.Repo) local.Dir { return local.Dir(repo.GitDir) }
+func backupDir(repo *git.Repo) local.Dir { return local.Dir(repo.GitDir) }
 
-// keepBinding brings the spare up to date or, if the record is gone, the record.
-func (c *Conversation) keepBinding(kept spare) error {
+// syncBackup brings the backup up to date or, if the record is gone, the record.
+func (c *Conversation) syncBackup(kept bindingBackup) error {
 	r, found := local.Read[record](c.engine.Local, c.file())
-	switch current, dir := (spare{c.engine.Project, r.Item, r.Epic}), spareDir(c.engine.Repo); {
+	switch current, dir := (bindingBackup{c.engine.Project, r.Item, r.Epic}), backupDir(c.engine.Repo); {
 	case current == kept || r.Item == "" && (kept.Item == "" || kept.Project != current.Project):
 		return nil
 	case !found:
