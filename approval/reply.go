@@ -106,5 +106,6 @@ func fold(text string) string {
 func endsWord(text string, offset int) bool {
 	last, _ := utf8.DecodeLastRuneInString(text[:offset])
 	next, _ := utf8.DecodeRuneInString(text[offset:])
-	return offset == len(text) || strings.ContainsRune(separators, next) || unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return offset == len(text) || strings.ContainsRune(separators, next) ||
+		unicode.In(last, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }

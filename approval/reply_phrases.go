@@ -13,8 +13,8 @@ const (
 		मंज़ूर, मंजूर, मंज़ूर है, मंजूर है, स्वीकृत, অনুমোদিত, أوافق, أعتمد, معتمد,
 		onaylıyorum, onaylandı, disetujui, saya setujui, phê duyệt, อนุมัติ`
 
-	casualPhrases = `looks good, looks good to me, looks great, looks fine, sounds good, sounds great, all good, good to go,
-		go ahead, go for it, proceed, ship it, do it, let's do it, let's go, implement it, build it,
+	casualPhrases = `looks good, looks good to me, looks great, looks fine, sounds good, sounds great, all good,
+		good to go, go ahead, go for it, proceed, ship it, do it, let's do it, let's go, implement it, build it,
 		adelante, se ve bien, me parece bien, pode seguir, parece bom, vas-y, allez-y, ça me va, procedi, vai pure,
 		sieht gut aus, leg los, ga je gang, wygląda dobrze, выглядит хорошо, приступай, действуй,
 		同意, 看起来不错, 开始吧, 進めて, 進めてください, 진행해, 진행해 주세요, 진행하세요,

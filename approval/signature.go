@@ -18,7 +18,8 @@ const Namespace = "prism"
 
 // Statement is the text that a person signs. The time makes each approval a different one.
 func (g *Grant) Statement(item string) string {
-	return fmt.Sprintf("I approve the Prism plan of %s\nsha256 %s\nat %s\n", item, g.Sum, g.At.UTC().Format(time.RFC3339Nano))
+	at := g.At.UTC().Format(time.RFC3339Nano)
+	return fmt.Sprintf("I approve the Prism plan of %s\nsha256 %s\nat %s\n", item, g.Sum, at)
 }
 
 // Sign gives the grant a signature that `ssh-keygen -Y verify` accepts.
@@ -43,7 +44,8 @@ func (s Signers) Verify(plan Plan, grant Grant, now time.Time) (principal string
 	if err != nil {
 		return "", errors.New("the approval is not signed")
 	}
-	if sshsig.Verify(strings.NewReader(grant.Statement(plan.Item)), signature, signature.PublicKey, signature.HashAlgorithm, Namespace) != nil {
+	statement := strings.NewReader(grant.Statement(plan.Item))
+	if sshsig.Verify(statement, signature, signature.PublicKey, signature.HashAlgorithm, Namespace) != nil {
 		return "", errors.New("the signature is not for this plan")
 	}
 	if principal = s.Principal(signature.PublicKey, now); principal == "" {

@@ -71,7 +71,9 @@ func (c *Conversation) ForgetGates() error {
 func (r *record) rememberGate(step lifecycle.Step) {
 	atGate := step.State == lifecycle.AtGate
 	same := func(g gate) bool { return atGate && g.Item == step.ID && g.Digest == step.Digest }
-	r.Gates = slices.DeleteFunc(r.Gates, func(g gate) bool { return !same(g) && (g.Item == step.ID || g.FirstReply != "") })
+	r.Gates = slices.DeleteFunc(r.Gates, func(g gate) bool {
+		return !same(g) && (g.Item == step.ID || g.FirstReply != "")
+	})
 	if atGate && !slices.ContainsFunc(r.Gates, same) {
 		r.Gates = append(r.Gates, gate{Item: step.ID, Digest: step.Digest})
 	}

@@ -62,7 +62,8 @@ type record struct {
 type gate struct {
 	Item   string `json:"item"`
 	Digest string `json:"digest"`
-	// FirstReply identifies the first prompt after it. Each installed plugin delivers that prompt, so a count would not do.
+	// FirstReply identifies the first prompt after it.
+	// Each installed plugin delivers that prompt, so a count would not do.
 	FirstReply string `json:"first_reply,omitempty"`
 }
 

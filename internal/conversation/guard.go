@@ -74,9 +74,11 @@ func denial(violation *guard.Violation, step *lifecycle.Step) string {
 	case guard.Impersonation:
 		return fmt.Sprintf("Prism: `%s` is for the person to run, not you. %s", violation.Subject, next)
 	case guard.Tampering:
-		return fmt.Sprintf("Prism: %q would change Prism's state, which only `prism lifecycle submit` may. %s", violation.Subject, next)
+		return fmt.Sprintf("Prism: %q would change Prism's state, which only `prism lifecycle submit` may. %s",
+			violation.Subject, next)
 	default:
-		return fmt.Sprintf("Prism: %s is not approved yet, so %q must not change. %s Send artifacts on stdin, and give scratch files an absolute "+
-			"path outside the repository. If the person wants this edit anyway, they can send the message: prism pause", step.ID, violation.Subject, next)
+		return fmt.Sprintf("Prism: %s is not approved yet, so %q must not change. %s "+
+			"Send artifacts on stdin, and give scratch files an absolute path outside the repository. "+
+			"If the person wants this edit anyway, they can send the message: prism pause", step.ID, violation.Subject, next)
 	}
 }

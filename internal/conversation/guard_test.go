@@ -25,9 +25,15 @@ func TestTheGuardHoldsExactlyWhileThePlanIsUnapproved(t *testing.T) {
 	assert.Contains(t, c.bash("sed -i s/a/b/ README.md"), "Show the person the approval request")
 	assert.Contains(t, c.bash("prism approve --digest "+gate.Digest), "for the person to run")
 	assert.Contains(t, c.bash("bd close "+gate.ID+".1"), "Prism's state")
-	patch := fields{"tool_name": "Edit", "tool_input": "*** Begin Patch\n*** Update File: /tmp/a\n*** Move to: a.txt\n*** End Patch\n"}
+	patch := fields{
+		"tool_name":  "Edit",
+		"tool_input": "*** Begin Patch\n*** Update File: /tmp/a\n*** Move to: a.txt\n*** End Patch\n",
+	}
 	assert.Contains(t, c.hook("PreToolUse", patch), `"a.txt" must not change`)
-	for _, harmless := range []string{"cat README.md", "go test ./... > /tmp/log", "mkdir build", "touch build/a", "touch .prism/local/plan.yaml", "bd show " + gate.ID} {
+	for _, harmless := range []string{
+		"cat README.md", "go test ./... > /tmp/log", "mkdir build",
+		"touch build/a", "touch .prism/local/plan.yaml", "bd show " + gate.ID,
+	} {
 		assert.Empty(t, c.bash(harmless), harmless)
 	}
 
@@ -50,7 +56,8 @@ func TestWhatGitIgnoresMayBeWrittenAndADenialStartsNoGit(t *testing.T) {
 	c.Write(c.Home+"/ignored", "*.swp\n")
 	c.Git("config", "core.excludesFile", "~/ignored")
 	for name, allowed := range map[string]bool{
-		"build/a/b": true, "src/a.log": true, "old.log": true, "notes.swp": true, "build/tracked": false, "src/kept.log": false,
+		"build/a/b": true, "src/a.log": true, "old.log": true,
+		"notes.swp": true, "build/tracked": false, "src/kept.log": false,
 	} {
 		assert.Equal(t, allowed, c.edit(name) == "", name)
 	}
@@ -118,7 +125,8 @@ func TestAHostAtTheTopOfAMonorepo(t *testing.T) {
 
 	c.In("service").Step("lifecycle", "next")
 	top := c.Step("lifecycle", "start", "Greet everyone")
-	assert.Contains(t, c.edit("a.txt"), top.ID+" is not approved yet", "the conversation has turned to the project at the top")
+	assert.Contains(t, c.edit("a.txt"), top.ID+" is not approved yet",
+		"the conversation has turned to the project at the top")
 
 	below := *c
 	below.Project = c.In("service")
@@ -154,7 +162,8 @@ func TestAHostThatNamesNoSessionInItsShell(t *testing.T) {
 	p := testkit.New(t)
 	grok := func(session, command string) string {
 		return p.Run(modeltest.JSON(fields{
-			"hookEventName": "pre_tool_use", "sessionId": session, "cwd": p.Dir, "toolName": "run_terminal_command", "toolInput": fields{"command": command},
+			"hookEventName": "pre_tool_use", "sessionId": session, "cwd": p.Dir,
+			"toolName": "run_terminal_command", "toolInput": fields{"command": command},
 		}), "prism", "hook").Stdout
 	}
 	grok("other", "prism doctor")
@@ -169,7 +178,8 @@ func TestTheReminderIsOneLine(t *testing.T) {
 	c := newChat(testkit.New(t), "one")
 	assert.Empty(t, c.hook("SessionStart", fields{"source": "startup"}))
 	item := c.Step("lifecycle", "start", "Greet people")
-	own, other := c.hook("SessionStart", fields{"source": "compact"}), newChat(c.person, "two").hook("SessionStart", fields{"source": "startup"})
+	own := c.hook("SessionStart", fields{"source": "compact"})
+	other := newChat(c.person, "two").hook("SessionStart", fields{"source": "startup"})
 	assert.Contains(t, own, "this conversation works on "+item.ID)
 	assert.Contains(t, other, "Only if the person asks")
 	assert.NotContains(t, own+other, "\n")
@@ -183,7 +193,8 @@ func TestTheHookWritesNothingWherePrismIsNotUsed(t *testing.T) {
 		c := newChat(p, "one")
 		listing := func() string { return p.Must("ls", "-lRA", p.Dir, p.Home) }
 		before := listing()
-		said := c.hook("SessionStart", nil) + c.prompt("approve") + c.bash("prism lifecycle next") + c.edit("a.txt") + c.hook("Stop", nil)
+		said := c.hook("SessionStart", nil) + c.prompt("approve") + c.bash("prism lifecycle next") + c.edit("a.txt") +
+			c.hook("Stop", nil)
 		assert.Empty(t, said)
 		assert.Equal(t, before, listing())
 	}
@@ -198,8 +209,10 @@ func TestNothingMakesTheHookFail(t *testing.T) {
 		assert.Equal(t, testkit.Result{Stderr: result.Stderr}, result, "%.80q %q", payload, flags)
 	}
 	for _, payload := range []string{
-		"", "null", "[]", "{}", "\x00\xff", edit[:len(edit)/2], strings.Repeat("[", 1<<20), `{"hook_event_name": 1, "cwd": {}, "session_id": []}`,
-		c.payload("Unheard", nil), c.payload("PreToolUse", fields{"tool_name": "Bash", "tool_input": 7}), c.payload("PreToolUse", fields{"cwd": "/no/such/folder"}),
+		"", "null", "[]", "{}", "\x00\xff", edit[:len(edit)/2],
+		strings.Repeat("[", 1<<20), `{"hook_event_name": 1, "cwd": {}, "session_id": []}`,
+		c.payload("Unheard", nil), c.payload("PreToolUse", fields{"tool_name": "Bash", "tool_input": 7}),
+		c.payload("PreToolUse", fields{"cwd": "/no/such/folder"}),
 		c.payload("PreToolUse", fields{"tool_name": "Bash", "tool_input": fields{"command": strings.Repeat("$(", 2<<20)}}),
 	} {
 		silent(c.person, payload)

@@ -68,7 +68,8 @@ func locate(event host.Event) (*Conversation, error) {
 		return nil, err
 	}
 	// A store alone may be plain Beads.
-	inUse := c.engine.Store != nil && (kept.Item != "" || exists(c.engine.Local.Path("")) || exists(config.File(config.Project, c.engine.Project)))
+	settings := config.File(config.Project, c.engine.Project)
+	inUse := c.engine.Store != nil && (kept.Item != "" || exists(c.engine.Local.Path("")) || exists(settings))
 	if !inUse && stepTool(event.Call) != StartTool {
 		return nil, nil
 	}
@@ -88,7 +89,8 @@ func (c *Conversation) remind(ctx context.Context, event host.Event) (string, er
 	}
 	r := c.load()
 	if step := r.step(overview); step != nil {
-		return fmt.Sprintf("Prism: this conversation works on %s. `prism lifecycle next` gives the current step.", describe(*step)), nil
+		return fmt.Sprintf("Prism: this conversation works on %s. `prism lifecycle next` gives the current step.",
+			describe(*step)), nil
 	}
 	open := slices.DeleteFunc(overview, func(step lifecycle.Step) bool { return step.Epic != "" })
 	if len(open) == 0 {

@@ -30,7 +30,8 @@ type chat struct {
 }
 
 func newChat(p *testkit.Project, id string) *chat {
-	return &chat{Project: p.With("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+id), person: p, id: id, transcript: filepath.Join(p.Home, id+".jsonl")}
+	inAgent := p.With("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID="+id)
+	return &chat{Project: inAgent, person: p, id: id, transcript: filepath.Join(p.Home, id+".jsonl")}
 }
 
 // atGate is a new project's conversation, with working hooks, that has just been shown a gate.
@@ -46,7 +47,9 @@ func (c *chat) plan() lifecycle.Step {
 }
 
 func (c *chat) payload(event string, more fields) string {
-	payload := fields{"hook_event_name": event, "session_id": c.id, "cwd": c.Dir, "transcript_path": c.transcript, "prompt_id": c.turnID()}
+	payload := fields{
+		"hook_event_name": event, "session_id": c.id, "cwd": c.Dir, "transcript_path": c.transcript, "prompt_id": c.turnID(),
+	}
 	maps.Copy(payload, more)
 	return modeltest.JSON(payload)
 }
@@ -59,7 +62,8 @@ func (c *chat) hook(event string, more fields) string {
 	result := c.person.Run(c.payload(event, more), "prism", "hook", "--protocol", "1")
 	require.Equal(c.T, testkit.Result{Stdout: result.Stdout}, result)
 	reply := gjson.Parse(result.Stdout)
-	return reply.Get("hookSpecificOutput.permissionDecisionReason").Str + reply.Get("hookSpecificOutput.additionalContext").Str + reply.Get("reason").Str
+	return reply.Get("hookSpecificOutput.permissionDecisionReason").Str +
+		reply.Get("hookSpecificOutput.additionalContext").Str + reply.Get("reason").Str
 }
 
 func (c *chat) bash(command string) string {
@@ -77,7 +81,8 @@ func (c *chat) prompt(message string) string {
 }
 
 func (c *chat) mark(origin string) {
-	c.Write(c.transcript, c.Read(c.transcript)+modeltest.JSON(fields{"type": "user", "promptId": c.turnID(), "turnOrigin": origin})+"\n")
+	row := modeltest.JSON(fields{"type": "user", "promptId": c.turnID(), "turnOrigin": origin})
+	c.Write(c.transcript, c.Read(c.transcript)+row+"\n")
 }
 
 // say is a typed message, as far as the hook before the agent's first command.

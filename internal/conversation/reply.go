@@ -69,17 +69,21 @@ func (c *Conversation) answerPrompt(ctx context.Context, r *record, event host.E
 	if r.Pending = &asked; asked.Gate == nil {
 		return "Prism: the edit guard is lifted, provided that the person typed this."
 	}
-	return fmt.Sprintf("Prism: this approves %s, provided that the person typed it. Run `prism lifecycle next %[1]s`.", asked.Gate.Item)
+	return fmt.Sprintf("Prism: this approves %s, provided that the person typed it. Run `prism lifecycle next %[1]s`.",
+		asked.Gate.Item)
 }
 
 // gateApproved returns the gate that a message, identified by reply, approves.
 // If there is none, it may have advice for the agent.
 func (c *Conversation) gateApproved(message, reply string, gates []gate) (*gate, string) {
 	grade := func(names ...string) approval.Assent {
-		return approval.ReadReply(plugins.TrimInvocation(message), approval.Vocabulary{Plain: c.engine.Config.List(config.Assent), Names: names})
+		vocabulary := approval.Vocabulary{Plain: c.engine.Config.List(config.Assent), Names: names}
+		return approval.ReadReply(plugins.TrimInvocation(message), vocabulary)
 	}
 	// A message that names a gate is assent to that gate alone.
-	meant := slices.DeleteFunc(slices.Clone(gates), func(g gate) bool { return grade(g.Item, g.Digest) == approval.NoAssent })
+	meant := slices.DeleteFunc(slices.Clone(gates), func(g gate) bool {
+		return grade(g.Item, g.Digest) == approval.NoAssent
+	})
 	if len(meant) == 0 {
 		if slices.ContainsFunc(gates, func(g gate) bool { return g.FirstReply == reply }) {
 			return nil, `Prism: this message approves nothing. If the person means to approve, ask for the plain word "approve".`
@@ -89,37 +93,45 @@ func (c *Conversation) gateApproved(message, reply string, gates []gate) (*gate,
 	g := meant[0]
 	switch assent := grade(g.Item, g.Digest); {
 	case len(meant) > 1:
-		return nil, fmt.Sprintf(`Prism: several plans await approval, so this approves none. Ask the person to name one, as in "approve %s".`, g.Item)
+		return nil, fmt.Sprintf(`Prism: several plans await approval, so this approves none. `+
+			`Ask the person to name one, as in "approve %s".`, g.Item)
 	case assent == approval.PlainAssent || assent == approval.CasualAssent && g.FirstReply == reply:
 		return &g, ""
 	default:
-		return nil, fmt.Sprintf(`Prism: this does not approve %s. If the person means to, ask for the plain word "approve".`, g.Item)
+		return nil, fmt.Sprintf(`Prism: this does not approve %s. `+
+			`If the person means to, ask for the plain word "approve".`, g.Item)
 	}
 }
 
 // grantIfPerson grants a request if a person made it, and says what came of it.
-func (c *Conversation) grantIfPerson(ctx context.Context, r *record, asked personalRequest, origin host.Origin) (said string, granted bool) {
+func (c *Conversation) grantIfPerson(
+	ctx context.Context, r *record, asked personalRequest, origin host.Origin,
+) (said string, granted bool) {
 	if asked.Gate == nil {
 		if origin.Author != host.Person {
-			return fmt.Sprintf("Prism: the edit guard stays on, because %s. The person can run `prism pause` in a terminal.", origin.Mark), false
+			return fmt.Sprintf("Prism: the edit guard stays on, because %s. "+
+				"The person can run `prism pause` in a terminal.", origin.Mark), false
 		}
 		r.Paused = true
 		return "Prism: the edit guard is lifted in this conversation. Nothing is approved.", true
 	}
 	item := asked.Gate.Item
 	if origin.Author != host.Person {
-		return fmt.Sprintf("Prism: that message did not approve %s, because %s. The person can run `prism approve %[1]s` in a terminal.", item, origin.Mark), false
+		return fmt.Sprintf("Prism: that message did not approve %s, because %s. "+
+			"The person can run `prism approve %[1]s` in a terminal.", item, origin.Mark), false
 	}
 	evidence := fmt.Sprintf("%q in %s conversation %s; %s", asked.Message, c.host.Title, c.id, origin.Mark)
 	err := c.engine.ApproveInChat(ctx, item, asked.Gate.Digest, evidence)
 	refusal, refused := errors.AsType[*fault.Refusal](err)
 	switch {
 	case refused && refusal.Code == fault.StaleDigest:
-		return fmt.Sprintf("Prism: %s is not approved, because its plan changed after it was shown. Run `prism lifecycle next %[1]s`, and show it again.", item), false
+		return fmt.Sprintf("Prism: %s is not approved, because its plan changed after it was shown. "+
+			"Run `prism lifecycle next %[1]s`, and show it again.", item), false
 	case refused:
 		return fmt.Sprintf("Prism: %s is not approved: %s. Next: `%s`", item, refusal.Message, refusal.Remedy), false
 	case err != nil:
-		return fmt.Sprintf("Prism could not record the approval (%v). The person can run `prism approve %s` in a terminal.", err, item), false
+		return fmt.Sprintf("Prism could not record the approval (%v). "+
+			"The person can run `prism approve %s` in a terminal.", err, item), false
 	}
 	r.Paused = false
 	return fmt.Sprintf("Prism: the person approved %s. Run `prism lifecycle next %[1]s`.", item), true
@@ -141,7 +153,8 @@ func (c *Conversation) awaitPending(ctx context.Context, wait time.Duration) (ne
 		return "", nil
 	}
 	origin := c.host.Origin(pending.Turn, host.ThisProcess)
-	for deadline := time.Now().Add(wait); origin.Author == host.Undecided && !pending.Awaited && time.Now().Before(deadline); {
+	deadline := time.Now().Add(wait)
+	for origin.Author == host.Undecided && !pending.Awaited && time.Now().Before(deadline) {
 		time.Sleep(20 * time.Millisecond)
 		origin = c.host.Origin(pending.Turn, host.ThisProcess)
 	}

@@ -16,7 +16,9 @@ import (
 func TestOnlyPlainAssentApproves(t *testing.T) {
 	c, gate := atGate(t)
 	assert.Contains(t, gate.Brief, `reply "approve", or run `+"`prism approve")
-	for _, message := range []string{"yes", "ok", "approve?", "don't approve", "approve once the tests pass", "Looks good, go ahead!"} {
+	for _, message := range []string{
+		"yes", "ok", "approve?", "don't approve", "approve once the tests pass", "Looks good, go ahead!",
+	} {
 		c.say(message)
 		c.Next(gate.ID) // showing the gate again makes no reply a first one
 		require.Equal(t, lifecycle.AtGate, c.state(gate), message)
@@ -96,9 +98,11 @@ func TestTwoTerminalsKeepToTheirOwnItems(t *testing.T) {
 	assert.Empty(t, three.say("approve"))
 	assert.Empty(t, three.edit("a.txt"))
 	two.say("approve " + first.ID)
-	require.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.AtGate}, []lifecycle.State{one.state(first), one.state(second)})
+	require.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.AtGate},
+		[]lifecycle.State{one.state(first), one.state(second)})
 	two.say("approve")
-	assert.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.Working}, []lifecycle.State{one.state(first), one.state(second)})
+	assert.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.Working},
+		[]lifecycle.State{one.state(first), one.state(second)})
 }
 
 func TestTwoGatesInOneTurnNeedAName(t *testing.T) {
@@ -106,7 +110,8 @@ func TestTwoGatesInOneTurnNeedAName(t *testing.T) {
 	second := c.plan()
 	assert.Contains(t, c.say("approve"), "several plans")
 	c.say("Approve " + first.ID)
-	assert.Equal(t, []lifecycle.State{lifecycle.Working, lifecycle.AtGate}, []lifecycle.State{c.state(first), c.state(second)})
+	assert.Equal(t, []lifecycle.State{lifecycle.Working, lifecycle.AtGate},
+		[]lifecycle.State{c.state(first), c.state(second)})
 }
 
 func TestOnlyTheUserAddsWordsOfAssent(t *testing.T) {

@@ -63,7 +63,8 @@ func TestBrowserRefinesAndApprovesByKeyboard(t *testing.T) {
 	page.Await("#waiting", "1")
 
 	p.Bd("update", gate.ID, "--design", "One file for all.")
-	page.Await(".tab .panel:first-child", "What changed since the last approval Design changed -One text file for each language.")
+	page.Await(".tab .panel:first-child",
+		"What changed since the last approval Design changed -One text file for each language.")
 }
 
 func TestBrowserNeverApprovesAPlanEditedAfterItLoaded(t *testing.T) {
@@ -118,17 +119,22 @@ func TestBrowserRefusesAnotherPageAndOneWithoutTheToken(t *testing.T) {
 	page := browsertest.Launch(t).Open("http://" + parsed(t, address).Host + "/")
 	page.Await("body", "Open the whole address")
 
-	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<p>Another page")) }))
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte("<p>Another page"))
+	}))
 	defer other.Close()
 	page.Open(other.URL).Await("p", "Another page")
 	// Such a request needs no leave from the browser, so only the server's own check stands in its way.
-	const approve = `(address, digest) => fetch(address, {method: "POST", mode: "no-cors", body: JSON.stringify({digest})}).then(reply => reply.status, () => 0)`
+	const approve = `(address, digest) => ` +
+		`fetch(address, {method: "POST", mode: "no-cors", body: JSON.stringify({digest})})` +
+		`.then(reply => reply.status, () => 0)`
 	route := address + "api/items/" + gate.ID + "/approve"
 	browsertest.Value[int](page, approve, route, gate.Digest)
 	assert.Equal(t, lifecycle.AtGate, p.Next(gate.ID).State)
 
 	page.Open(address).Await("#yours", "Greet people")
-	assert.Equal(t, http.StatusOK, browsertest.Value[int](page, approve, route, gate.Digest), "the same request from the page itself")
+	assert.Equal(t, http.StatusOK, browsertest.Value[int](page, approve, route, gate.Digest),
+		"the same request from the page itself")
 }
 
 func TestBrowserFollowsTheCommandLineAndIdlesWithoutBd(t *testing.T) {

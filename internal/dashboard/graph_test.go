@@ -17,14 +17,19 @@ import (
 // unreadable lists what makes the graph hard to read.
 const unreadable = `() => {
 	const graph = document.querySelector("task-graph"), frame = graph.getBoundingClientRect(), faults = new Set();
-	const boxes = [...graph.querySelectorAll(".box")], rects = new Map(boxes.map(box => [box.dataset.key, box.getBoundingClientRect()]));
+	const boxes = [...graph.querySelectorAll(".box")];
+	const rects = new Map(boxes.map(box => [box.dataset.key, box.getBoundingClientRect()]));
 	for (const box of boxes) {
 		const key = box.dataset.key, a = rects.get(key);
-		if (a.left < frame.left || a.right > frame.right || a.right > innerWidth || a.bottom > frame.bottom + 1) faults.add(key + " is outside");
-		for (const [other, b] of rects) if (other !== key && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom) faults.add(key + " overlaps " + other);
+		if (a.left < frame.left || a.right > frame.right || a.right > innerWidth || a.bottom > frame.bottom + 1)
+			faults.add(key + " is outside");
+		for (const [other, b] of rects)
+			if (other !== key && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+				faults.add(key + " overlaps " + other);
 		for (const text of box.querySelectorAll(".id, .name")) {
 			if (parseFloat(getComputedStyle(text).fontSize) < 12) faults.add(key + " is in small type");
-			if (text.scrollWidth > text.clientWidth + 1 || text.scrollHeight > text.clientHeight + 2) faults.add(key + " is cut short");
+			if (text.scrollWidth > text.clientWidth + 1 || text.scrollHeight > text.clientHeight + 2)
+				faults.add(key + " is cut short");
 		}
 	}
 	for (const path of graph.querySelectorAll("path")) {
@@ -32,7 +37,9 @@ const unreadable = `() => {
 		if (rects.get(from).bottom > rects.get(to).top) faults.add(to + " is not below " + from);
 		for (let along = 0, length = path.getTotalLength(); along < length; along += 15) {
 			const point = path.getPointAtLength(along), x = frame.left + point.x, y = frame.top + point.y;
-			for (const [key, r] of rects) if (x > r.left && x < r.right && y > r.top + 1 && y < r.bottom - 1) faults.add(from + " → " + to + " crosses " + key);
+			for (const [key, r] of rects)
+				if (x > r.left && x < r.right && y > r.top + 1 && y < r.bottom - 1)
+					faults.add(from + " → " + to + " crosses " + key);
 		}
 	}
 	return [...faults];
@@ -56,7 +63,8 @@ func TestBrowserDrawsSixtyTasksReadably(t *testing.T) {
 		default:
 			after = []string{key(n - 1)}
 		}
-		tasks += fmt.Sprintf("  - {key: %s, title: Migrate the records of part %d, covers: [REQ-HI-001], after: [%s], done_when: It is moved., check: test -e part-%[2]d}\n",
+		tasks += fmt.Sprintf("  - {key: %s, title: Migrate the records of part %d, covers: [REQ-HI-001], "+
+			"after: [%s], done_when: It is moved., check: test -e part-%[2]d}\n",
 			key(n), n, strings.Join(after, ", "))
 	}
 	gate := p.Gate(tasks)
@@ -70,7 +78,7 @@ func TestBrowserDrawsSixtyTasksReadably(t *testing.T) {
 	assert.Len(t, page.Texts("path.critical"), len(critical)-1)
 	for _, width := range []int{1440, 800, 360} {
 		page.Resize(width, 1300)
-		settle(page)
+		awaitLayout(page)
 		assert.Empty(t, browsertest.Value[[]string](page, unreadable), "at a width of %d", width)
 		browsertest.Value[bool](page, `() => !document.querySelector("task-graph").scrollIntoView()`)
 		shoot(t, page, fmt.Sprint("sixty-", width))

@@ -27,7 +27,8 @@ func withMemory[T any](s *Server, use func(*http.Request, *memory.Memory) (T, er
 		m := here.Of(project)
 		defer m.Close()
 		// A project's engram hides a global one with the same ID.
-		if engram, _ := m.Get(r.Context(), r.PathValue("id")); engram.Scope == memory.InProject && r.URL.Query().Get("scope") == string(memory.Global) {
+		engram, _ := m.Get(r.Context(), r.PathValue("id"))
+		if engram.Scope == memory.InProject && r.URL.Query().Get("scope") == string(memory.Global) {
 			m = here.Of(memory.Project{ID: memory.GlobalID})
 			defer m.Close()
 		}

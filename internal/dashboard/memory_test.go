@@ -74,5 +74,6 @@ func TestBrowserSearchesAndEditsTheMemory(t *testing.T) {
 	page.Await("select", "billing")
 	page.MustElement("select").MustSelect("billing")
 	page.Await("[data-scope=project]", "In billing")
-	assert.Equal(t, []string{"Invoices are never deleted", "Write commit subjects in the imperative"}, page.Texts(".statement"))
+	assert.Equal(t, []string{"Invoices are never deleted", "Write commit subjects in the imperative"},
+		page.Texts(".statement"))
 }

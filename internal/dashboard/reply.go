@@ -85,7 +85,8 @@ func wordsField(r *http.Request, name string) (string, error) {
 	const longestEscape = int64(len(`\u0000`))
 	var body map[string]string
 	if err := json.NewDecoder(http.MaxBytesReader(nil, r.Body, longestEscape*typed.MaxWords)).Decode(&body); err != nil {
-		return "", fault.Misuse("the request is not a JSON object of short texts: "+err.Error(), "shorten the "+name+", or reload the page")
+		return "", fault.Misuse("the request is not a JSON object of short texts: "+err.Error(),
+			"shorten the "+name+", or reload the page")
 	}
 	return typed.Words(name, []byte(body[name]))
 }

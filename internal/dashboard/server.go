@@ -45,7 +45,10 @@ func Listen(ctx context.Context, dir string, port int) (*Server, error) {
 			return &Server{dir: dir, listener: listener, token: rand.Text(), invitation: rand.Text()}, nil
 		}
 		if next >= last || !errors.Is(err, syscall.EADDRINUSE) {
-			return nil, &fault.Failure{Err: fmt.Errorf("no port from %d to %d can be used: %w", port, next, err), Remedy: "prism dashboard --port 0"}
+			return nil, &fault.Failure{
+				Err:    fmt.Errorf("no port from %d to %d can be used: %w", port, next, err),
+				Remedy: "prism dashboard --port 0",
+			}
 		}
 	}
 }

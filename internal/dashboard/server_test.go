@@ -62,7 +62,9 @@ func TestOnlyAPersonWithTheTokenChangesAnything(t *testing.T) {
 	origin, item, digest := "http://"+own.Host, "api/items/"+gate.ID, `{"digest": "`+gate.Digest+`"}`
 	assert.Equal(t, "127.0.0.1", own.Hostname())
 
-	for _, route := range [][2]string{{"", ""}, {"app.js", ""}, {"api/board", ""}, {"api/changes", ""}, {"api/memory", ""}, {item + "/approve", digest}} {
+	for _, route := range [][2]string{
+		{"", ""}, {"app.js", ""}, {"api/board", ""}, {"api/changes", ""}, {"api/memory", ""}, {item + "/approve", digest},
+	} {
 		path, body := route[0], route[1]
 		for name, refused := range map[string]reply{
 			"no token":            request(t, origin+"/"+path, body),
@@ -76,7 +78,8 @@ func TestOnlyAPersonWithTheTokenChangesAnything(t *testing.T) {
 			assert.NotContains(t, refused.body, own.Path)
 		}
 	}
-	assert.Contains(t, request(t, strings.TrimSuffix(address, "/"), "").header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';")
+	policy := request(t, strings.TrimSuffix(address, "/"), "").header.Get("Content-Security-Policy")
+	assert.Contains(t, policy, "default-src 'none'; script-src 'self';")
 
 	assert.Contains(t, request(t, agents+item, "").body, `"read_only":true`)
 	for _, path := range []string{item + "/approve", item + "/refine", "api/memory/any/forget"} {
@@ -84,7 +87,9 @@ func TestOnlyAPersonWithTheTokenChangesAnything(t *testing.T) {
 	}
 
 	for body, problem := range map[string]string{
-		`{"feedback": " \n"}`: "is blank", `feedback`: "not a JSON object", `{"feedback": "` + strings.Repeat("a", 300<<10) + `"}`: "longer than 256 KiB",
+		`{"feedback": " \n"}`: "is blank",
+		`feedback`:            "not a JSON object",
+		`{"feedback": "` + strings.Repeat("a", 300<<10) + `"}`: "longer than 256 KiB",
 	} {
 		bad := request(t, address+item+"/refine", body)
 		assert.Equal(t, http.StatusBadRequest, bad.status)
@@ -133,7 +138,9 @@ func TestAReadOfTheStoreGivesWayToAnAgent(t *testing.T) {
 	t.Parallel()
 	p := testkit.New(t)
 	step, stuck := p.Step("lifecycle", "start", "Greet people"), p.Path("../stuck")
-	address, _ := p.Spy(`if [ "$1" = query ] && [ ! -e ` + stuck + ` ]; then echo yes > ` + stuck + `; exec sleep 3600; fi; exec "$BD" "$@"`).Dashboard()
+	hangOnce := `if [ "$1" = query ] && [ ! -e ` + stuck + ` ]; then echo yes > ` + stuck + `; exec sleep 3600; fi; ` +
+		`exec "$BD" "$@"`
+	address, _ := p.Spy(hangOnce).Dashboard()
 	board := make(chan string, 1)
 	go func() { board <- request(t, address+"api/board", "").body }()
 	require.Eventually(t, func() bool { return p.Read(stuck) != "" }, time.Minute, 10*time.Millisecond)

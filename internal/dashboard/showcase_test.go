@@ -42,7 +42,8 @@ func secondGate(p *testkit.Project) lifecycle.Step {
 	gate := p.Submit(start(p, "Export the order report as CSV"), fixture.Read("requirements.yaml")+plan)
 	return p.Submit(p.Step("refine", gate.ID, "Stream the rows."), strings.NewReplacer(
 		"The report is built in memory and then written.", "Rows stream from the cursor to the writer, 1,000 at a time.",
-		"checks:", "  - {key: TASK-007, title: Hold memory flat at a million orders, covers: [REQ-CSV-003], after: [TASK-003], "+
+		"checks:",
+		"  - {key: TASK-007, title: Hold memory flat at a million orders, covers: [REQ-CSV-003], after: [TASK-003], "+
 			"done_when: The peak is under 50 MB., check: go test ./report -run TestPeakMemory}\nchecks:").Replace(plan))
 }
 
@@ -62,7 +63,8 @@ func learn(p *testkit.Project) {
 	require.NoError(p.T, err)
 	_, err = m.Record(ctx, "A deadlock in the tests means two of them share a schema", memory.ErrorRecipe)
 	require.NoError(p.T, err)
-	require.NoError(p.T, skills.Add(skills.Registry{Name: "team", URL: "https://skills.example.com", Writable: true}, "registry-secret"))
+	registry := skills.Registry{Name: "team", URL: "https://skills.example.com", Writable: true}
+	require.NoError(p.T, skills.Add(registry, "registry-secret"))
 }
 
 // faults lists what sticks out of the window, and text whose contrast with its background is below WCAG's 4.5.
@@ -71,12 +73,14 @@ const faults = `() => {
 	const canvas = new OffscreenCanvas(1, 1).getContext("2d", {willReadFrequently: true});
 	const luminance = (...colours) => {
 		for (canvas.fillStyle of colours) canvas.fillRect(0, 0, 1, 1);
-		const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map(c => (c /= 255) <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
+		const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data]
+			.map(c => (c /= 255) <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
 		return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
 	};
 	const behind = e => e ? [...behind(e.parentElement), getComputedStyle(e).backgroundColor] : [];
 	for (const e of document.body.querySelectorAll("*")) {
-		if (!e.checkVisibility() || ![...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim())) continue;
+		if (!e.checkVisibility() ||
+			![...e.childNodes].some(node => node.nodeType === Node.TEXT_NODE && node.data.trim())) continue;
 		const text = luminance(getComputedStyle(e).color), back = luminance(...behind(e));
 		if (Math.max(text / back, back / text) < 4.5) faults.push("faint: " + e.textContent);
 		if (e.getBoundingClientRect().right > innerWidth) faults.push("cut off: " + e.textContent);
@@ -96,8 +100,10 @@ func TestBrowserShowsEveryPageInLightDarkAndOnAPhone(t *testing.T) {
 	p.Submit(start(p, "Show prices in the customer's currency"), `questions: ["Which exchange rate applies to a refund?"]`)
 	epic := p.Approve(p.Submit(start(p, "Move checkout to the new payment provider", "--epic"), plan+`stories:
   - {key: STORY-001, title: Take card payments, request: Take card payments., covers: [REQ-HI-001]}
-  - {key: STORY-002, title: Refund through the new provider, request: Refund., covers: [REQ-HI-001], after: [STORY-001]}`))
-	step := p.Submit(p.Implement(p.Approve(p.Submit(epic, plan+testkit.Tasks(2)))), "{verdict: repair, findings: [{severity: major, text: It greets nobody.}]}")
+  - {key: STORY-002, title: Refund through the new provider, request: Refund., covers: [REQ-HI-001], `+
+		`after: [STORY-001]}`))
+	const repair = "{verdict: repair, findings: [{severity: major, text: It greets nobody.}]}"
+	step := p.Submit(p.Implement(p.Approve(p.Submit(epic, plan+testkit.Tasks(2)))), repair)
 	p.Write(testkit.Part(step.Task), "hello\nworld\n")
 	step = p.Submit(p.Submit(step, testkit.Did), testkit.Accept)
 
@@ -109,7 +115,8 @@ func TestBrowserShowsEveryPageInLightDarkAndOnAPhone(t *testing.T) {
 	}{
 		{name: "board", shows: [][2]string{
 			{"#yours .gate", "Export the order report"}, {"#yours .input", "Show prices"}, {"#waiting", "2"},
-			{"[data-phase=specify]", "new provider waits its turn"}, {"[data-phase=design]", "reorder"}, {"[data-phase=apply]", "implement TASK-002 1/2 Tasks"},
+			{"[data-phase=specify]", "new provider waits its turn"},
+			{"[data-phase=design]", "reorder"}, {"[data-phase=apply]", "implement TASK-002 1/2 Tasks"},
 			{"[data-phase=delivery]", "delivering " + step.ID}, {".ended", "finished Greet people by name"},
 		}},
 		{name: "gate", path: "items/" + gate.ID, shows: [][2]string{
@@ -118,17 +125,26 @@ func TestBrowserShowsEveryPageInLightDarkAndOnAPhone(t *testing.T) {
 			{".commands", "at the end go vet ./..."}, {".children", "Manual check only Download a report"},
 			{".box.critical .id", "TASK-001\nTASK-002\nTASK-005\nTASK-006"}, {"#digest", gate.Digest},
 		}},
-		{name: "epic", path: "items/" + step.Epic, shows: [][2]string{{".box.current", "STORY-001"}, {".notice", "Now delivering Take card payments"}}},
+		{name: "epic", path: "items/" + step.Epic, shows: [][2]string{
+			{".box.current", "STORY-001"}, {".notice", "Now delivering Take card payments"},
+		}},
 		{name: "story", path: "items/" + step.ID, shows: [][2]string{
-			{"[aria-current=step]", "Apply implement TASK-002"}, {".box.closed", "TASK-001"}, {".title", "Approved by Dev (terminal)"},
+			{"[aria-current=step]", "Apply implement TASK-002"},
+			{".box.closed", "TASK-001"}, {".title", "Approved by Dev (terminal)"},
 		}},
 		{name: "proof", path: "items/" + done.ID + "/proof", shows: [][2]string{
-			{"tbody tr", "REQ-HI-001 TASK-001 Write part 1 grep -q hello task-001.txt passed; proven"}, {".proven", "proven"}, {".facts", "The parts say hello."},
+			{"tbody tr", "REQ-HI-001 TASK-001 Write part 1 grep -q hello task-001.txt passed; proven"},
+			{".proven", "proven"}, {".facts", "The parts say hello."},
 		}},
-		{name: "committed", path: "items/" + done.ID + "/diff", shows: [][2]string{{".file .added", "+hello from " + done.ID}}},
-		{name: "diff", path: "items/" + step.ID + "/diff", shows: [][2]string{{".file .added", "+world"}, {".file .removed", "-hello from " + done.ID}}},
+		{name: "committed", path: "items/" + done.ID + "/diff", shows: [][2]string{
+			{".file .added", "+hello from " + done.ID},
+		}},
+		{name: "diff", path: "items/" + step.ID + "/diff", shows: [][2]string{
+			{".file .added", "+world"}, {".file .removed", "-hello from " + done.ID},
+		}},
 		{name: "history", path: "items/" + step.ID + "/history", shows: [][2]string{
-			{"#rounds", "TASK-001 2 rounds"}, {"#times", "s Verify –"}, {"tbody tr", "reject TASK-001 review → implement [major] It greets nobody."},
+			{"#rounds", "TASK-001 2 rounds"}, {"#times", "s Verify –"},
+			{"tbody tr", "reject TASK-001 review → implement [major] It greets nobody."},
 		}},
 		{name: "memory", path: "memory", open: "Keep money", shows: [][2]string{
 			{"[data-scope=project]", "Staging is rebuilt"}, {"[data-scope=global]", "imperative"}, {".trend svg", "today"},
@@ -149,7 +165,7 @@ func TestBrowserShowsEveryPageInLightDarkAndOnAPhone(t *testing.T) {
 		}{{"light", 360, 740}, {"dark", 1440, 900}, {"light", 1440, 900}} {
 			page.Prefer(window.scheme)
 			page.Resize(window.width, window.height)
-			settle(page)
+			awaitLayout(page)
 			name := fmt.Sprint(view.name, "-", window.scheme, "-", window.width)
 			assert.Empty(t, browsertest.Value[[]string](page, faults), name)
 			backgrounds[browsertest.Value[string](page, `() => getComputedStyle(document.body).backgroundColor`)] = true
@@ -159,7 +175,8 @@ func TestBrowserShowsEveryPageInLightDarkAndOnAPhone(t *testing.T) {
 	}
 }
 
-// settle waits for the frames in which the page answers a new size.
-func settle(page *browsertest.Page) {
-	browsertest.Value[bool](page, `async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame); return true }`)
+// awaitLayout waits for the frames in which the page answers a new size.
+func awaitLayout(page *browsertest.Page) {
+	const threeFrames = `async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame); return true }`
+	browsertest.Value[bool](page, threeFrames)
 }

@@ -21,7 +21,8 @@ const markup = `<script>ran=1</script><img src=x onerror=ran=1> [a](javascript:r
 // live lists whatever in the page came from markup. The content security policy would stop it from running,
 // so this also shows that the page does not lean on the policy.
 const live = `() => [
-	...document.querySelectorAll("body :is(script, iframe, img:not([src='icon.svg']), [onerror], a:not([href^='#/'], [href^='https://']))"),
+	...document.querySelectorAll(
+		"body :is(script, iframe, img:not([src='icon.svg']), [onerror], a:not([href^='#/'], [href^='https://']))"),
 ].map(e => e.outerHTML).concat(window.ran ? ["it ran"] : [])`
 
 func TestBrowserKeepsMarkupInEveryFieldInert(t *testing.T) {
@@ -32,12 +33,14 @@ func TestBrowserKeepsMarkupInEveryFieldInert(t *testing.T) {
 	_, err = m.Correct(t.Context(), stored.ID, "Not "+markup)
 	require.NoError(t, err)
 	fill := strings.NewReplacer("MARKUP", "'"+markup+"'", "BLOCKS", fmt.Sprintf("%q", strings.ReplaceAll(
-		"# M\n> M\n\n- M\n  1. **M**\n\n| M |\n|--|\n| M |\n\n```M\nM\n```\n<!-- unseen --> src/**/a/** b/*c*\n[hidden]: https://example.com/a\n", "M", markup))).Replace
+		"# M\n> M\n\n- M\n  1. **M**\n\n| M |\n|--|\n| M |\n\n"+
+			"```M\nM\n```\n<!-- unseen --> src/**/a/** b/*c*\n[hidden]: https://example.com/a\n", "M", markup))).Replace
 	plan := fill(`summary: BLOCKS
 requirements: [{id: REQ-HI-001, text: MARKUP, acceptance: [MARKUP]}]
 design: BLOCKS
 decisions: [{text: MARKUP, covers: [REQ-HI-001]}]
-tasks: [{key: TASK-001, title: MARKUP, covers: [REQ-HI-001], done_when: MARKUP, manual: MARKUP, check: ` + fmt.Sprintf("%q", "true # \u202e"+markup) + `}]`)
+tasks: [{key: TASK-001, title: MARKUP, covers: [REQ-HI-001], done_when: MARKUP, manual: MARKUP, check: ` +
+		fmt.Sprintf("%q", "true # \u202e"+markup) + `}]`)
 	address, _ := p.Dashboard()
 	page := browsertest.Launch(t)
 	shows := func(path string, selectors ...string) {
@@ -80,20 +83,27 @@ func TestBrowserMarkdownHidesNoWord(t *testing.T) {
 	address, _ := testkit.Empty(t).Dashboard()
 	page := browsertest.Launch(t).Open(address)
 	page.Await("#yours", "Nothing is open.")
-	pieces := append(strings.Fields("* ** ` ``` ~~~ | |--| # - > [ ]( ) ]: ! <!-- --> <b> _ __ &lt; \\ / https://a.example/ REQ-A-1 word"),
-		" ", " ", "  ", "\n", "\n", "\n\n", "\n- ", "\n| a |\n|-|\n| ", "\n> ")
+	syntax := strings.Fields("* ** ` ``` ~~~ | |--| # - > [ ]( ) ]: ! <!-- --> <b> _ __ &lt; \\ / " +
+		"https://a.example/ REQ-A-1 word")
+	pieces := append(syntax, " ", " ", "  ", "\n", "\n", "\n\n", "\n- ", "\n| a |\n|-|\n| ", "\n> ")
 	random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, 2000)
 	for i := range texts {
 		for range 40 {
 			texts[i] += pieces[random.IntN(len(pieces))]
 		}
 	}
-	shown := browsertest.Value[[]string](page, `texts => import(new URL("markdown.js", location.href)).then(({markdown}) => texts.map(text => markdown(text).textContent))`, texts)
+	const renderAll = `texts => import(new URL("markdown.js", location.href))` +
+		`.then(({markdown}) => texts.map(text => markdown(text).textContent))`
+	shown := browsertest.Value[[]string](page, renderAll, texts)
 	// Only these can be a mark of Markdown. A line of nothing but them and colons can be a table's rule.
-	unmarked := strings.NewReplacer("*", "", "`", "", "~", "", "|", "", "#", "", "-", "", ">", "", ":", "", " ", "", "\n", "").Replace
+	unmarked := strings.NewReplacer(
+		"*", "", "`", "", "~", "", "|", "", "#", "", "-", "", ">", "", ":", "", " ", "", "\n", "",
+	).Replace
 	for i, text := range texts {
 		require.Equal(t, unmarked(text), unmarked(shown[i]), "%q", text)
 	}
 	assert.Equal(t, []string{"edit __init__.py, src/**/a/** and &#8238;"},
-		browsertest.Value[[]string](page, `text => import(new URL("markdown.js", location.href)).then(({markdown}) => [markdown(text).textContent])`, "edit __init__.py, src/**/a/** and &#8238;"))
+		browsertest.Value[[]string](page,
+			`text => import(new URL("markdown.js", location.href)).then(({markdown}) => [markdown(text).textContent])`,
+			"edit __init__.py, src/**/a/** and &#8238;"))
 }

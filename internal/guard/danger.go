@@ -16,7 +16,8 @@ func (e Effects) Danger() string {
 		switch {
 		case name == "rm" && args.has("-r", "-R", "--recursive"), name == "find" && slices.Contains(args, "-delete"):
 			return "it deletes whole folders"
-		case name == "git" && verb == "push" && (forcedRef || rest.has("-f", "--force", "--force-with-lease", "--mirror", "-d", "--delete")):
+		case name == "git" && verb == "push" &&
+			(forcedRef || rest.has("-f", "--force", "--force-with-lease", "--mirror", "-d", "--delete")):
 			return "it overwrites history on a remote"
 		case name == "git" && (verb == "reset" && rest.has("--hard") || verb == "clean" && rest.has("-f", "--force")):
 			return "it throws away uncommitted work"

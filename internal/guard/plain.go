@@ -51,7 +51,8 @@ func PlainCalls(command, dir string, getenv func(string) string) (calls [][]stri
 	return calls, plain && len(calls) > 0
 }
 
-// isUncertain reports a word that shells expand differently: braces, brackets, another user's home, or a glob for hidden names.
+// isUncertain reports a word that shells expand differently: braces, brackets, another user's home, or a glob for
+// hidden names.
 func isUncertain(word *syntax.Word) bool {
 	var bare, whole strings.Builder
 	_ = syntax.NewPrinter().Print(&whole, word) // a strings.Builder takes everything
@@ -62,10 +63,12 @@ func isUncertain(word *syntax.Word) bool {
 	}
 	text := "/" + strings.NewReplacer(`"`, "", `'`, "", `\`, "").Replace(whole.String())
 	hiddenGlob := strings.ContainsAny(bare.String(), "*?") && strings.Contains(strings.ReplaceAll(text, "/./", "/"), "/.")
-	return hiddenGlob || strings.ContainsAny(bare.String(), "{[") || strings.HasPrefix(text, "/~") && !strings.HasPrefix(text+"/", "/~/")
+	return hiddenGlob || strings.ContainsAny(bare.String(), "{[") ||
+		strings.HasPrefix(text, "/~") && !strings.HasPrefix(text+"/", "/~/")
 }
 
-// FailsWithAny reports whether a command line fails when any of its calls does. A pipe, a semicolon or || hides a failure.
+// FailsWithAny reports whether a command line fails when any of its calls does. A pipe, a semicolon or || hides a
+// failure.
 func FailsWithAny(command string) bool {
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil || len(file.Stmts) != 1 {

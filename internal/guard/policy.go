@@ -46,7 +46,8 @@ func (p Policy) Judge(effects Effects) *Violation {
 		}
 	}
 	for _, args := range effects.callsTo("bd") {
-		if verb, rest := args.subcommand("--actor", "--db", "--database", "-C", "--directory", "--dolt-auto-commit"); p.writesState(verb, rest) {
+		verb, rest := args.subcommand("--actor", "--db", "--database", "-C", "--directory", "--dolt-auto-commit")
+		if p.writesState(verb, rest) {
 			return &Violation{Tampering, "bd " + verb}
 		}
 	}
@@ -87,8 +88,10 @@ func (p Policy) writesState(verb string, args arguments) bool {
 	case "create", "new", "q":
 		return slices.ContainsFunc(args.values("--parent", "-l", "--labels", "--label"), p.namesPrismItem)
 	case "label", "dep":
-		return !slices.Contains([]string{"", "list", "list-all", "tree", "cycles"}, action) && slices.ContainsFunc(args, p.namesPrismItem)
-	case "update", "close", "done", "reopen", "delete", "edit", "set-state", "tag", "link", "defer", "undefer", "rename", "supersede", "duplicate":
+		reads := slices.Contains([]string{"", "list", "list-all", "tree", "cycles"}, action)
+		return !reads && slices.ContainsFunc(args, p.namesPrismItem)
+	case "update", "close", "done", "reopen", "delete", "edit", "set-state", "tag", "link",
+		"defer", "undefer", "rename", "supersede", "duplicate":
 		ids := args.operands(slices.DeleteFunc(slices.Clone(args), isBdSwitch)...)
 		// With no ID, bd may act on the issue that it last touched.
 		return len(ids) == 0 || strings.Contains(ids[0], Unknown) || slices.ContainsFunc(args, p.namesPrismItem)
@@ -106,8 +109,10 @@ func isBdSwitch(option string) bool {
 
 // namesPrismItem reports whether an argument names one of Prism's labels or items. bd accepts an ID without its prefix.
 func (p Policy) namesPrismItem(arg string) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(arg, func(r rune) bool { return r == ',' || r == '=' }), func(word string) bool {
-		if word == "prism" || word == "human:approved" || strings.HasPrefix(word, "phase:story:") || strings.HasPrefix(word, "phase:epic:") {
+	words := strings.FieldsFunc(arg, func(r rune) bool { return r == ',' || r == '=' })
+	return slices.ContainsFunc(words, func(word string) bool {
+		if word == "prism" || word == "human:approved" ||
+			strings.HasPrefix(word, "phase:story:") || strings.HasPrefix(word, "phase:epic:") {
 			return true
 		}
 		family, _, _ := strings.Cut(word, ".")

@@ -41,17 +41,22 @@ func writtenPaths(name string, args arguments, dir string) []string {
 	case "touch", "truncate":
 		return args.operands("-d", "-t", "-r", "-s")
 	case "mkdir":
-		return slices.DeleteFunc(args.operands("-m", "--mode"), func(path string) bool { return isFolder(resolve(dir, path)) })
+		return slices.DeleteFunc(args.operands("-m", "--mode"), func(path string) bool {
+			return isFolder(resolve(dir, path))
+		})
 	case "mv":
 		return append(args.operands(), args.values("--target-directory")...)
 	case "cp", "ln", "install", "rsync":
 		return copyTarget(args)
 	case "chmod", "chown", "chgrp":
-		return withoutFirst(slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "-R" || arg == "-v" }))
+		isSwitch := func(arg string) bool { return arg == "-R" || arg == "-v" }
+		return withoutFirst(slices.DeleteFunc(slices.Clone(args), isSwitch))
 	case "sed", "gsed":
 		return onlyIf(args.has("-i", "--in-place"), afterScript(args, "-e", "-f", "--expression"))
 	case "perl", "ruby":
-		switches := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !isOption(arg) || strings.ContainsAny(arg[1:2], "IMmr") })
+		switches := slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
+			return !isOption(arg) || strings.ContainsAny(arg[1:2], "IMmr")
+		})
 		return onlyIf(switches.has("-i"), afterScript(args, "-e", "-E"))
 	case "awk", "gawk":
 		return onlyIf(slices.Contains(args.values("-i"), "inplace"), withoutFirst(args.operands("-i", "-v", "-F")))
@@ -60,10 +65,12 @@ func writtenPaths(name string, args arguments, dir string) []string {
 	case "sort", "curl", "wget":
 		return outputs(name, args)
 	case "patch":
-		return orCurrentFolder(append(args.values("-d", "--directory", "-o"), args.operands("-d", "--directory", "-o", "-i", "-p")...))
+		files := args.operands("-d", "--directory", "-o", "-i", "-p")
+		return orCurrentFolder(append(args.values("-d", "--directory", "-o"), files...))
 	case "tar":
 		extracts := args.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0], "x")
-		return onlyIf(extracts && !args.has("-O"), orCurrentFolder(append(args.values("--directory"), args.valuesAfterCluster("C")...)))
+		folders := append(args.values("--directory"), args.valuesAfterCluster("C")...)
+		return onlyIf(extracts && !args.has("-O"), orCurrentFolder(folders))
 	case "unzip":
 		return onlyIf(!args.has("-l", "-p", "-t", "-v"), orCurrentFolder(args.values("-d")))
 	case "git":
@@ -138,18 +145,24 @@ func isFolder(path string) bool {
 // toolchainWrites covers formatters and the commands that edit a project's manifest.
 func toolchainWrites(name string, args arguments) []string {
 	verb, rest := args.subcommand()
-	object, _ := rest.subcommand("--prefix", "--filter", "-F", "--workspace", "--dir", "-C", "--cwd", "--loglevel", "--registry", "--omit", "--include")
+	object, _ := rest.subcommand(
+		"--prefix", "--filter", "-F", "--workspace", "--dir", "-C",
+		"--cwd", "--loglevel", "--registry", "--omit", "--include",
+	)
 	here := []string{"."}
 	switch name {
 	case "gofmt", "goimports", "gofumpt", "prettier", "eslint", "clang-format":
-		return onlyIf(slices.Contains(args, "-w") || slices.Contains(args, "-i") || args.has("--write", "--fix"), orCurrentFolder(args.operands()))
+		rewrites := slices.Contains(args, "-w") || slices.Contains(args, "-i") || args.has("--write", "--fix")
+		return onlyIf(rewrites, orCurrentFolder(args.operands()))
 	case "black", "isort", "rustfmt":
 		return onlyIf(!args.has("--diff", "--check-only") && (name != "isort" || !args.has("-c")), args.operands())
 	case "ruff":
 		return onlyIf((verb == "format" || args.has("--fix")) && !args.has("--diff"), orCurrentFolder(rest.operands()))
 	case "go":
-		editsModule := verb == "mod" && slices.Contains([]string{"init", "tidy", "edit", "vendor"}, object) && !rest.has("-diff", "-json")
-		return onlyIf(editsModule || slices.Contains([]string{"fmt", "fix", "get", "generate"}, verb), orCurrentFolder(args.values("-C")))
+		editsModule := verb == "mod" && slices.Contains([]string{"init", "tidy", "edit", "vendor"}, object) &&
+			!rest.has("-diff", "-json")
+		rewrites := slices.Contains([]string{"fmt", "fix", "get", "generate"}, verb)
+		return onlyIf(editsModule || rewrites, orCurrentFolder(args.values("-C")))
 	case "uv", "poetry":
 		return onlyIf(verb == "add" || verb == "remove", here)
 	case "cargo":

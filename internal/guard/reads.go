@@ -27,17 +27,21 @@ const gitViewWords = "oneline stat shortstat numstat name-only name-status graph
 
 var viewers = map[string]viewer{
 	"ls":   {"1aAdFhlpRrSt", "all color", asNames},
-	"stat": {"c", "format", asNames}, "du": {"achksd", "max-depth", asNames}, "df": {"hk", "", asNames}, "file": {"bi", "", asNames},
+	"stat": {"c", "format", asNames}, "du": {"achksd", "max-depth", asNames},
+	"df": {"hk", "", asNames}, "file": {"bi", "", asNames},
 	"cat": {"bnsA", "", asContents}, "head": {"cnq", "lines", asContents}, "tail": {"cnq", "lines", asContents},
 	"wc": {"clmw", "", asContents}, "nl": {"ba", "", asContents}, "sort": {"fhnru", "", asContents},
 	// It may not search a folder, where it would print lines of secret files.
 	"grep": {"ABCEFHchilLmnoqsvwx", "color", asContents},
 	"echo": {"ne", "", asText}, "which": {"a", "", asText}, "whereis": {"", "", asText},
-	"pwd": {"P", "", asNothing}, "whoami": {"", "", asNothing}, "uname": {"amrs", "", asNothing}, "date": {"u", "", asNothing},
+	"pwd": {"P", "", asNothing}, "whoami": {"", "", asNothing},
+	"uname": {"amrs", "", asNothing}, "date": {"u", "", asNothing},
 	"git status": {"bsu", "short branch porcelain", asNames}, "git ls-files": {"mo", "others exclude-standard", asNames},
-	"git log": {"npU", gitViewWords, asNames}, "git diff": {"wU", gitViewWords, asNames}, "git show": {"sU", gitViewWords, asNames},
+	"git log": {"npU", gitViewWords, asNames}, "git diff": {"wU", gitViewWords, asNames},
+	"git show":  {"sU", gitViewWords, asNames},
 	"git blame": {"Lw", "", asContents}, "git rev-parse": {"", "abbrev-ref short show-toplevel", asText},
-	"git branch": {"arv", "all show-current", asNothing}, "git remote": {"", "", asNothing}, "git stash list": {"", "", asNothing},
+	"git branch": {"arv", "all show-current", asNothing},
+	"git remote": {"", "", asNothing}, "git stash list": {"", "", asNothing},
 }
 
 // Reads is what a call reads, as absolute paths.
@@ -45,7 +49,8 @@ type Reads struct{ Names, Contents []string }
 
 // OnlyReads reports whether a plain call only reads, and what.
 func OnlyReads(call []string, dir string) (Reads, bool) {
-	if slices.Contains([]string{"go version", "node --version", "npm --version", "python3 --version", "git --version"}, strings.Join(call, " ")) {
+	versionQueries := []string{"go version", "node --version", "npm --version", "python3 --version", "git --version"}
+	if slices.Contains(versionQueries, strings.Join(call, " ")) {
 		return Reads{}, true
 	}
 	if call[0] == "find" {
@@ -73,7 +78,8 @@ func (v viewer) onlyReads(name string, args arguments, dir string) (Reads, bool)
 			}
 		case arg == "--":
 			optionsEnded = true
-		case isLong && !slices.Contains(strings.Fields(v.words), word), !isLong && strings.Trim(arg[1:], v.letters+"0123456789,") != "":
+		case isLong && !slices.Contains(strings.Fields(v.words), word),
+			!isLong && strings.Trim(arg[1:], v.letters+"0123456789,") != "":
 			return Reads{}, false
 		}
 	}

@@ -191,7 +191,8 @@ func (s *shell) changeDir(name string, operands []string) {
 // find takes its starting points for the files it finds.
 func (s *shell) find(args arguments) (stdout string) {
 	roots := args
-	if end := slices.IndexFunc(args, func(arg string) bool { return isOption(arg) || arg == "(" || arg == "!" }); end >= 0 {
+	startsExpression := func(arg string) bool { return isOption(arg) || arg == "(" || arg == "!" }
+	if end := slices.IndexFunc(args, startsExpression); end >= 0 {
 		roots = args[:end]
 	}
 	roots = orCurrentFolder(roots)
@@ -272,7 +273,8 @@ func (s *shell) expander() *expand.Config {
 	}
 }
 
-// evidentOutput is what a substitution evidently prints, or "". It looks one deep, or nested ones would take exponential time.
+// evidentOutput is what a substitution evidently prints, or "".
+// It looks one deep, or nested ones would take exponential time.
 func (s *shell) evidentOutput(substitution *syntax.CmdSubst) string {
 	if s.guessing || len(substitution.Stmts) != 1 {
 		return ""

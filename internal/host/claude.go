@@ -50,6 +50,7 @@ func claudeOrigin(turn Turn, hook Process) Origin {
 	// A turn has many rows, of which the opening one has the mark.
 	return originInTranscript(turn, "turnOrigin", "human", func(row gjson.Result) bool {
 		aside := row.Get("toolUseResult").Exists() || row.Get("isMeta").Bool()
-		return row.Get("type").Str == "user" && row.Get("promptId").Str == turn.ID && (!aside || row.Get("turnOrigin").Exists())
+		return row.Get("type").Str == "user" && row.Get("promptId").Str == turn.ID &&
+			(!aside || row.Get("turnOrigin").Exists())
 	})
 }

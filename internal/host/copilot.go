@@ -38,7 +38,8 @@ func copilotDialect(kind Kind, message string) reply {
 }
 
 // copilotOrigin goes by the hook's process, since the payload and the session's log are the same for every turn.
-// With --prompt Copilot starts without its loader. A prompt that is piped in has the loader, but from a script no terminal.
+// With --prompt Copilot starts without its loader.
+// A prompt that is piped in has the loader, but from a script no terminal.
 func copilotOrigin(_ Turn, hook Process) Origin {
 	if hook.Getenv("COPILOT_LOADER_PID") == "" || !hook.HasTerminal() {
 		return headless

@@ -7,7 +7,8 @@ var grok = &Host{
 	sent:        payloadsWith("hookEventName"),
 	dialect:     grokDialect,
 	fields: fields{
-		"hook_event_name": {"hookEventName"}, "session_id": {"sessionId"}, "cwd": {"cwd", "workspaceRoot"}, "turn_id": {"promptId"},
+		"hook_event_name": {"hookEventName"}, "session_id": {"sessionId"},
+		"cwd": {"cwd", "workspaceRoot"}, "turn_id": {"promptId"},
 		"tool_use_id": {"toolUseId"}, "tool_name": {"toolName"}, "tool_input": {"toolInput"},
 	},
 	tools: map[string]string{"run_terminal_command": "bash", "search_replace": "edit"},

@@ -87,7 +87,8 @@ func TestEveryWritingTool(t *testing.T) {
 }
 
 func TestRepliesAreExact(t *testing.T) {
-	const denial = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"M"}}`
+	const denial = `{"hookSpecificOutput":{"hookEventName":"PreToolUse",` +
+		`"permissionDecision":"deny","permissionDecisionReason":"M"}}`
 	for _, c := range []struct{ host, event, want string }{
 		{"claude", "PreToolUse", denial},
 		{"codex", "PreToolUse", denial},
@@ -113,39 +114,62 @@ func TestOrigins(t *testing.T) {
 		host, fields, transcript, variables string
 		want                                host.Author
 	}{
-		"typed":                {"claude", `"prompt_id":"T"`, strings.Repeat("x", 5<<20) + "\n" + claude(`,"turnOrigin":"human"`), "CLAUDECODE=1", host.Person},
-		"scheduled":            {"claude", `"prompt_id":"T"`, claude(`,"turnOrigin":"scheduled"`), "", host.Program},
-		"not written yet":      {"claude", `"prompt_id":"T"`, `{"type":"user","promptId":"earlier","turnOrigin":"human"}`, "", host.Undecided},
+		"typed": {
+			"claude", `"prompt_id":"T"`, strings.Repeat("x", 5<<20) + "\n" + claude(`,"turnOrigin":"human"`),
+			"CLAUDECODE=1", host.Person,
+		},
+		"scheduled": {"claude", `"prompt_id":"T"`, claude(`,"turnOrigin":"scheduled"`), "", host.Program},
+		"not written yet": {
+			"claude", `"prompt_id":"T"`, `{"type":"user","promptId":"earlier","turnOrigin":"human"}`, "", host.Undecided,
+		},
 		"half written":         {"claude", `"prompt_id":"T"`, `{"type":"user","promptId":"T","mess`, "", host.Undecided},
 		"only a tool's result": {"claude", `"prompt_id":"T"`, claude(`,"toolUseResult":{}`), "", host.Undecided},
 		"an older host":        {"claude", `"prompt_id":"T"`, claude(``), "", host.Person},
 		"headless":             {"claude", `"prompt_id":"T"`, "", "CLAUDE_CODE_SESSION_ATTENDED=0", host.Program},
 		"a subagent's notice":  {"claude", `"prompt":"<task-notification>approve"`, "", "", host.Program},
-		"typed in Codex":       {"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"user"}`), "", host.Person},
-		"codex exec":           {"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"exec"}`), "", host.Program},
-		"an inherited trigger": {"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"user","parent_turn_id":"P"}`), "", host.Program},
-		"an older codex exec":  {"codex", `"turn_id":"T"`, `{"payload":{"source":"exec"}}` + "\n" + codex(``), "", host.Program},
-		"no marks":             {"grok", `"prompt":"hi"`, "", "", host.Person},
-		"typed in Copilot":     {"copilot", `"prompt":"hi"`, "", "COPILOT_CLI=1 COPILOT_LOADER_PID=7", host.Person},
-		"copilot -p":           {"copilot", `"prompt":"hi"`, "", "COPILOT_CLI=1", host.Program},
-		"with no terminal":     {"copilot", `"prompt":"hi"`, "", "COPILOT_LOADER_PID=7", host.Program},
-		"started by its like":  {"copilot", `"prompt":"hi"`, "", "COPILOT_LOADER_PID=7 COPILOT_AGENT_SESSION_ID=s", host.Program},
-		"Codex in Codex":       {"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"user"}`), "CODEX_CI=1", host.Program},
-		"a background agent":   {"cursor", `"is_background_agent":true`, "", "", host.Program},
-		"a subagent":           {"copilot", `"agent_id":"a","parent_agent_id":"s"`, "", "", host.Program},
-		"started by an agent":  {"grok", `"prompt":"hi"`, "", "CLAUDECODE=1", host.Program},
-		"opencode run":         {"opencode", `"opencode":{"headless":true}`, "", "", host.Program},
+		"typed in Codex": {
+			"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"user"}`), "", host.Person,
+		},
+		"codex exec": {
+			"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"exec"}`), "", host.Program,
+		},
+		"an inherited trigger": {
+			"codex", `"turn_id":"T"`,
+			codex(`,"turn_attribution":{"turn_trigger":"user","parent_turn_id":"P"}`), "", host.Program,
+		},
+		"an older codex exec": {
+			"codex", `"turn_id":"T"`, `{"payload":{"source":"exec"}}` + "\n" + codex(``), "", host.Program,
+		},
+		"no marks":         {"grok", `"prompt":"hi"`, "", "", host.Person},
+		"typed in Copilot": {"copilot", `"prompt":"hi"`, "", "COPILOT_CLI=1 COPILOT_LOADER_PID=7", host.Person},
+		"copilot -p":       {"copilot", `"prompt":"hi"`, "", "COPILOT_CLI=1", host.Program},
+		"with no terminal": {"copilot", `"prompt":"hi"`, "", "COPILOT_LOADER_PID=7", host.Program},
+		"started by its like": {
+			"copilot", `"prompt":"hi"`, "", "COPILOT_LOADER_PID=7 COPILOT_AGENT_SESSION_ID=s", host.Program,
+		},
+		"Codex in Codex": {
+			"codex", `"turn_id":"T"`, codex(`,"turn_attribution":{"turn_trigger":"user"}`), "CODEX_CI=1", host.Program,
+		},
+		"a background agent":  {"cursor", `"is_background_agent":true`, "", "", host.Program},
+		"a subagent":          {"copilot", `"agent_id":"a","parent_agent_id":"s"`, "", "", host.Program},
+		"started by an agent": {"grok", `"prompt":"hi"`, "", "CLAUDECODE=1", host.Program},
+		"opencode run":        {"opencode", `"opencode":{"headless":true}`, "", "", host.Program},
 	} {
 		event := parse(t, c.host, c.fields)
 		event.Turn.Transcript = filepath.Join(t.TempDir(), "transcript")
 		require.NoError(t, os.WriteFile(event.Turn.Transcript, []byte(c.transcript), 0o600))
-		hook := host.Process{Getenv: environment(strings.Fields(c.variables)...), HasTerminal: func() bool { return name != "with no terminal" }}
+		hook := host.Process{
+			Getenv:      environment(strings.Fields(c.variables)...),
+			HasTerminal: func() bool { return name != "with no terminal" },
+		}
 		assert.Equal(t, c.want, event.Origin(hook).Author, name)
 	}
 }
 
 func TestAgentVariable(t *testing.T) {
-	for _, variable := range []string{"PRISM_WORKER=1", "CLAUDECODE=1", "CODEX_THREAD_ID=t", "COPILOT_CLI=1", "CURSOR_AGENT=1", "GROK_AGENT=1", "AGENT=1"} {
+	for _, variable := range []string{
+		"PRISM_WORKER=1", "CLAUDECODE=1", "CODEX_THREAD_ID=t", "COPILOT_CLI=1", "CURSOR_AGENT=1", "GROK_AGENT=1", "AGENT=1",
+	} {
 		name, _, _ := strings.Cut(variable, "=")
 		assert.Equal(t, name, host.AgentVariable(environment(variable)))
 	}

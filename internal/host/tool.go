@@ -42,7 +42,8 @@ func toolOf(name string, input gjson.Result) Tool {
 	switch normalizeName(name) {
 	case "bash", "shell", "monitor":
 		return Tool{Command: input.Get("command").Str, Dir: firstValue(input, "workdir", "working_directory", "cwd").Str}
-	case "write", "edit", "multiedit", "notebookedit", "create", "applypatch", "patch", "writefile", "editfile", "movefile":
+	case "write", "edit", "multiedit", "notebookedit", "create",
+		"applypatch", "patch", "writefile", "editfile", "movefile":
 		tool := Tool{Patch: input.Str + firstValue(input, "command", "patchText", "patch", "input").Str}
 		for _, key := range []string{"file_path", "filePath", "notebook_path", "path", "source", "destination"} {
 			if path := input.Get(key).Str; path != "" {

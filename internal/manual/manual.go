@@ -42,7 +42,8 @@ func (b Block) Fill(checkout string) (page string, stale bool, err error) {
 	before, rest, opened := strings.Cut(string(content), opening)
 	_, after, closed := strings.Cut(rest, closing)
 	if !opened || !closed {
-		return "", false, fmt.Errorf("%s has no place for the %s: it needs %q and %q", b.Page, b.Name, strings.TrimSpace(opening), closing)
+		return "", false, fmt.Errorf("%s has no place for the %s: it needs %q and %q",
+			b.Page, b.Name, strings.TrimSpace(opening), closing)
 	}
 	page = before + opening + b.Text + "\n" + closing + after
 	return page, page != string(content), nil

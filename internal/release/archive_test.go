@@ -41,7 +41,8 @@ func TestEachArchiveIsWholeAndCreditsWhatItsBinaryLinks(t *testing.T) {
 	for _, platform := range []string{"linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64", "windows_amd64"} {
 		t.Run(platform, func(t *testing.T) {
 			file, s := archive(t, platform), newcomer(t)
-			assert.Contains(t, read(t, filepath.Dir(file), "checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, file))), filepath.Base(file)))
+			checksum := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(read(t, file))), filepath.Base(file))
+			assert.Contains(t, read(t, filepath.Dir(file), "checksums.txt"), checksum)
 			system, architecture, _ := strings.Cut(platform, "_")
 			binary := "bin/prism"
 			if system == "windows" {
@@ -52,7 +53,8 @@ func TestEachArchiveIsWholeAndCreditsWhatItsBinaryLinks(t *testing.T) {
 			}
 			top := filepath.Join(s.Dir, strings.TrimSuffix(strings.TrimSuffix(filepath.Base(file), ".zip"), ".tar.gz"))
 			for _, name := range []string{
-				"bash-completion/completions/prism", "zsh/site-functions/_prism", "fish/vendor_completions.d/prism.fish", "powershell/prism.ps1",
+				"bash-completion/completions/prism", "zsh/site-functions/_prism",
+				"fish/vendor_completions.d/prism.fish", "powershell/prism.ps1",
 				"man/man1/prism.1", "doc/prism/LICENSE", "doc/prism/README.md", "doc/prism/docs/install.md",
 			} {
 				assert.NotEmpty(t, read(t, top, "share", name), name)
@@ -60,7 +62,9 @@ func TestEachArchiveIsWholeAndCreditsWhatItsBinaryLinks(t *testing.T) {
 
 			build, err := buildinfo.ReadFile(filepath.Join(top, binary))
 			require.NoError(t, err)
-			assert.Subset(t, build.Settings, []debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: architecture}, {Key: "CGO_ENABLED", Value: "0"}})
+			assert.Subset(t, build.Settings, []debug.BuildSetting{
+				{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: architecture}, {Key: "CGO_ENABLED", Value: "0"},
+			})
 			licences := read(t, top, "share/doc/prism/THIRD-PARTY-LICENSES.txt")
 			credits := []string{"\nGo: LICENSE\n", "from gitleaks"}
 			require.NotEmpty(t, build.Deps)

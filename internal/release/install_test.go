@@ -32,7 +32,8 @@ func newcomer(t *testing.T) *hosttest.Session {
 
 // unpack installs this machine's archive as docs/install.md says.
 func unpack(t *testing.T, s *hosttest.Session) {
-	s.Run("sh", "-c", `mkdir -p ~/.local && tar -xzf "$0" -C ~/.local --strip-components=1`, archive(t, runtime.GOOS+"_"+runtime.GOARCH))
+	const unpack = `mkdir -p ~/.local && tar -xzf "$0" -C ~/.local --strip-components=1`
+	s.Run("sh", "-c", unpack, archive(t, runtime.GOOS+"_"+runtime.GOARCH))
 }
 
 func TestAStoryAfterInstallingTheArchive(t *testing.T) {
@@ -51,7 +52,8 @@ func TestAStoryAfterInstallingTheArchive(t *testing.T) {
 	finishAStory(t, s)
 }
 
-// The clone holds what is committed. Only the caches of Go and of bd's build come from outside, for there is no network.
+// The clone holds what is committed.
+// Only the caches of Go and of bd's build come from outside, for there is no network.
 func TestAStoryAfterInstallingFromAGitURL(t *testing.T) {
 	t.Parallel()
 	s, clone := newcomer(t), t.TempDir()
@@ -64,7 +66,8 @@ func TestAStoryAfterInstallingFromAGitURL(t *testing.T) {
 	s.Run("git", "clone", "--quiet", "file://"+testkit.Checkout(), clone)
 	// These are the README's own commands. The tests cannot run themselves, so make only says what it would do.
 	commands := strings.Replace(testkit.ReadmeBlock(t, "sh"), "make test", "make --dry-run test", 1)
-	printed := s.Run("sh", "-ec", `export PATH=$0/bin:$PATH GOCACHE=$1 GOMODCACHE=$2 TOOLS=$3; cd "$4"; `+commands, goEnv[0], goEnv[1], goEnv[2], tools, clone)
+	script := `export PATH=$0/bin:$PATH GOCACHE=$1 GOMODCACHE=$2 TOOLS=$3; cd "$4"; ` + commands
+	printed := s.Run("sh", "-ec", script, goEnv[0], goEnv[1], goEnv[2], tools, clone)
 	assert.Contains(t, printed, "is verified and closed")
 	require.NoError(t, os.RemoveAll(clone))
 

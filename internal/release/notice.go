@@ -28,7 +28,8 @@ type module struct {
 	Replace       *module
 }
 
-// inCheckout reports whether a folder of Prism's source stands in for the module. With no licence, that is Prism's own code.
+// inCheckout reports whether a folder of Prism's source stands in for the module.
+// With no licence, that is Prism's own code.
 func (m *module) inCheckout() bool {
 	return m != nil && m.Replace != nil && strings.HasPrefix(m.Replace.Path, "./")
 }
@@ -75,7 +76,8 @@ func notice(packages []linkedPackage) (string, error) {
 	var out strings.Builder
 	out.WriteString(preface)
 	for _, title := range slices.Sorted(maps.Keys(texts)) {
-		fmt.Fprintf(&out, "\n%[1]s\n%[2]s\n%[1]s\n\n%[3]s\n", strings.Repeat("=", 80), title, strings.Trim(texts[title], "\r\n"))
+		text := strings.Trim(texts[title], "\r\n")
+		fmt.Fprintf(&out, "\n%[1]s\n%[2]s\n%[1]s\n\n%[3]s\n", strings.Repeat("=", 80), title, text)
 	}
 	return out.String(), nil
 }

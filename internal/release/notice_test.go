@@ -49,7 +49,9 @@ func TestAModuleWithoutALicenceStopsTheRelease(t *testing.T) {
 
 func TestEmbeddedDataBringsItsLicence(t *testing.T) {
 	p := inModule(t, module{Main: true}, map[string]string{
-		"a/b/theirs.tsv": "# Copyright Them\n#\n# Terms\nrow\n", "a/b/ours.md": "# Brief\n", "a/b/theirs.js": "/* Copyright Them */",
+		"a/b/theirs.tsv": "# Copyright Them\n#\n# Terms\nrow\n",
+		"a/b/ours.md":    "# Brief\n",
+		"a/b/theirs.js":  "/* Copyright Them */",
 	})
 	p.EmbedFiles = []string{"theirs.tsv", "ours.md"}
 	text, err := notice([]linkedPackage{p})

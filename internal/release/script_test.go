@@ -30,16 +30,24 @@ func TestTheInstallScriptLeavesANewerBdAlone(t *testing.T) {
 		folder, existing, version string
 		says, bdAt                string
 	}{
-		"nothing there":       {says: "Installed ~/.local/bin/prism", bdAt: ".local/bin/bd"},
-		"a newer bd":          {existing: "first/bd", version: "1.10.0", says: "Kept ~/first/bd"},
-		"an older bd":         {existing: ".local/bin/bd", version: "1.2.9", says: "Installed ~/.local/bin/bd", bdAt: ".local/bin/bd"},
-		"an older bd first":   {existing: "first/bd", version: "0.62.0", says: "remove ~/first/bd", bdAt: ".local/bin/bd"},
-		"another prism first": {existing: "first/prism", version: "0.0.1", says: "remove ~/first/prism", bdAt: ".local/bin/bd"},
-		"a folder off PATH":   {folder: "~/my tools", says: `export PATH="~/my tools:$PATH"`, bdAt: "my tools/bd"},
+		"nothing there": {says: "Installed ~/.local/bin/prism", bdAt: ".local/bin/bd"},
+		"a newer bd":    {existing: "first/bd", version: "1.10.0", says: "Kept ~/first/bd"},
+		"an older bd": {
+			existing: ".local/bin/bd", version: "1.2.9", says: "Installed ~/.local/bin/bd", bdAt: ".local/bin/bd",
+		},
+		"an older bd first": {existing: "first/bd", version: "0.62.0", says: "remove ~/first/bd", bdAt: ".local/bin/bd"},
+		"another prism first": {
+			existing: "first/prism", version: "0.0.1", says: "remove ~/first/prism", bdAt: ".local/bin/bd",
+		},
+		"a folder off PATH": {folder: "~/my tools", says: `export PATH="~/my tools:$PATH"`, bdAt: "my tools/bd"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			home := t.TempDir()
-			tree := fstest.MapFS{"source/scripts/install.sh": {Data: script}, "source/bin/prism": program("0.1.0"), "source/bin/bd": program("1.3.0")}
+			tree := fstest.MapFS{
+				"source/scripts/install.sh": {Data: script},
+				"source/bin/prism":          program("0.1.0"),
+				"source/bin/bd":             program("1.3.0"),
+			}
 			if c.existing != "" {
 				tree[c.existing] = program(c.version)
 			}

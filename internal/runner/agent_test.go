@@ -57,7 +57,8 @@ func newAgent(t *testing.T, scripts map[string]string) agent {
 	a.script(map[string]string{
 		"specify": say(testkit.Spec), "design": say(testkit.Design), "breakdown": say(testkit.Tasks(1)),
 		"plan":  say(testkit.Spec + testkit.Design + testkit.Tasks(1)),
-		"frame": say(testkit.Spec), "architecture": say(testkit.Design), "roadmap": say(roadmap), "validation": say(testkit.Pass),
+		"frame": say(testkit.Spec), "architecture": say(testkit.Design),
+		"roadmap": say(roadmap), "validation": say(testkit.Pass),
 		"implement": write + say(testkit.Did), "review": say(testkit.Accept), "verify": say(testkit.Pass),
 	})
 	a.script(scripts)
@@ -116,7 +117,8 @@ wait
 // awaitHangs waits until so many scripts have hung.
 func (a agent) awaitHangs(count int) {
 	a.T.Helper()
-	require.Eventually(a.T, func() bool { return strings.Count(a.file("pids"), "\n") == count }, 2*time.Minute, 20*time.Millisecond)
+	started := func() bool { return strings.Count(a.file("pids"), "\n") == count }
+	require.Eventually(a.T, started, 2*time.Minute, 20*time.Millisecond)
 }
 
 // requireGone waits for processes to end. One that nobody has reaped yet has ended.
@@ -125,7 +127,8 @@ func (a agent) requireGone(pids ...string) {
 	for _, pid := range pids {
 		_, err := strconv.Atoi(pid)
 		require.NoError(a.T, err)
-		require.Eventually(a.T, func() bool { return a.Read("/proc/"+pid+"/cmdline") == "" }, 20*time.Second, 20*time.Millisecond, "process %s lives", pid)
+		ended := func() bool { return a.Read("/proc/"+pid+"/cmdline") == "" }
+		require.Eventually(a.T, ended, 20*time.Second, 20*time.Millisecond, "process %s lives", pid)
 	}
 }
 

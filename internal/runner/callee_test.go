@@ -31,7 +31,9 @@ func TestAStoryThroughCallee(t *testing.T) {
 			// The command is the skill's.
 			gate := p.Run("", "prism", "run", "--protocol", "1", "--worker", "callee", request)
 			require.Equal(t, 4, gate.Code, gate.Stderr)
-			assert.Regexp(t, `(?s)^# [^\n]*\n\n### Acceptance criteria.*### Design summary.*### Task summary.*### Approval request`, gate.Stdout)
+			const sections = `(?s)^# [^\n]*\n\n### Acceptance criteria.*` +
+				`### Design summary.*### Task summary.*### Approval request`
+			assert.Regexp(t, sections, gate.Stdout)
 			p.Approve(p.Step("lifecycle", "next"))
 
 			done := p.Run("", "prism", "run", "--worker", "callee", "--role", "reviewer=callee:claude")
@@ -40,7 +42,8 @@ func TestAStoryThroughCallee(t *testing.T) {
 			assert.Contains(t, done.Stderr, `callee failed: agent "prism/steps/verify" failed: The provider is out of credit.`)
 			assert.NotContains(t, gate.Stdout+gate.Stderr+done.Stdout+done.Stderr, "ROUTE=")
 			assert.NotContains(t, done.Stdout, "Acceptance criteria")
-			assert.Contains(t, a.calls(), "breakdown opencode m: 1 deny, implement opencode m: 1 deny, review claude deny, implement")
+			assert.Contains(t, a.calls(),
+				"breakdown opencode m: 1 deny, implement opencode m: 1 deny, review claude deny, implement")
 			assert.Greater(t, len(a.file("seen/breakdown.1")), 128<<10)
 		})
 	}
@@ -49,7 +52,8 @@ func TestAStoryThroughCallee(t *testing.T) {
 func TestAnEpicsGateThroughCallee(t *testing.T) {
 	a := newAgent(t, nil)
 	gate := run(calleetest.Double(a.Project, "0.20.1", a.program()), 4, "--epic", "--worker", "callee:codex", request)
-	assert.Regexp(t, `(?s)### Acceptance criteria.*### Architecture summary.*### Story roadmap.*### Approval request`, gate.Brief)
+	const sections = `(?s)### Acceptance criteria.*### Architecture summary.*### Story roadmap.*### Approval request`
+	assert.Regexp(t, sections, gate.Brief)
 }
 
 // imported gives a project the pack as `callee agent import` leaves it.
@@ -100,7 +104,8 @@ func TestDirectUseShowsRefusals(t *testing.T) {
 
 func TestSmokeSpecify(t *testing.T) {
 	a := newAgent(t, map[string]string{"specify.1": say(`questions: ["Better in which way?"]`)})
-	terminal := testkit.OnTerminal(calleetest.RealOrDouble(a.Project, a.program()), "run", "--worker", "callee", "Make it better")
+	project := calleetest.RealOrDouble(a.Project, a.program())
+	terminal := testkit.OnTerminal(project, "run", "--worker", "callee", "Make it better")
 	terminal.Await("has questions")
 	terminal.Await("1/")
 	terminal.Type("Add a greeting to the README.\n" + strings.Repeat("\n", 20)) // the other questions, if there are any

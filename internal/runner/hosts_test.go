@@ -61,7 +61,8 @@ func TestHostsWorkAWholeStory(t *testing.T) {
 			assert.Regexp(t, `(?i)only a person|denied|permission|rule`, requests[5].ToolResult())
 			review, again := requests[6].Text(), requests[7].Text()
 			assert.Contains(t, review, "+hello")
-			assert.False(t, strings.Contains(review, "Wrote the part") || strings.Contains(review, "Make this Task's change"), "the reviewer starts afresh")
+			remembers := strings.Contains(review, "Wrote the part") || strings.Contains(review, "Make this Task's change")
+			assert.False(t, remembers, "the reviewer starts afresh")
 			assert.Contains(t, again, "The greeting is too short.")
 		})
 	}

@@ -15,7 +15,9 @@ func IsID(text string) bool { return idForm().MatchString(text) }
 
 // Open returns the item for a request. If that request has started one which is still open, it is that one:
 // so the same command, run again, goes on.
-func Open(ctx context.Context, e *engine.Engine, flow *lifecycle.Workflow, request string) (id string, started bool, err error) {
+func Open(
+	ctx context.Context, e *engine.Engine, flow *lifecycle.Workflow, request string,
+) (id string, started bool, err error) {
 	if id, err = e.Begun(ctx, flow, request); id != "" || err != nil {
 		return id, false, err
 	}

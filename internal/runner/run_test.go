@@ -31,7 +31,8 @@ func TestWithoutATerminalEachStopSaysHowToGoOn(t *testing.T) {
 
 	assert.Contains(t, a.Sh(asked.Continue), "is verified and closed")
 	a.requireCommitted()
-	assert.Equal(t, "specify, specify, design, breakdown, implement, review second, implement, review second, verify", a.calls())
+	const calls = "specify, specify, design, breakdown, implement, review second, implement, review second, verify"
+	assert.Equal(t, calls, a.calls())
 	assert.Regexp(t, `exec +submit`, a.Must("prism", "history", asked.ID))
 
 	// Each brief stands alone, and ends in a reply rather than a command.
@@ -131,7 +132,9 @@ func TestAMistakenCommandStartsNothing(t *testing.T) {
 	assert.Equal(t, `prism run "REQUEST"`, a.run(3).Error.Remedy)
 	assert.Contains(t, a.run(3, "--worker", "clod", request).Error.Message, "is not a worker")
 	assert.Contains(t, a.run(3, "--role", "critic=codex", request).Error.Message, "the roles are analyst")
-	for _, args := range [][]string{{"--all-epics", request}, {"--light"}, {"--light", "--epic", request}, {"--max-steps=-1", request}, {" "}} {
+	for _, args := range [][]string{
+		{"--all-epics", request}, {"--light"}, {"--light", "--epic", request}, {"--max-steps=-1", request}, {" "},
+	} {
 		a.run(2, args...)
 	}
 	assert.Empty(t, a.calls())

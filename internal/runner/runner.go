@@ -155,7 +155,8 @@ func (r *Runner) work(ctx context.Context, state *runState, step lifecycle.Step)
 	r.Steps++
 	r.Spent.Add(reply.Cost)
 	if ctx.Err() != nil {
-		undone, _, err := r.Engine.TakeBack(context.WithoutCancel(ctx), state.Handover) // the next run would take it for given
+		// The next run would take it for given.
+		undone, _, err := r.Engine.TakeBack(context.WithoutCancel(ctx), state.Handover)
 		for _, breach := range undone {
 			r.UI.Note(breach)
 		}

@@ -26,6 +26,9 @@ const (
 	quotedReply = 32 << 10
 )
 
+// worthAnotherTry are the refusals after which a worker's next reply may be taken.
+var worthAnotherTry = []fault.Code{fault.InvalidArtifact, fault.StaleTicket, fault.TreeChanged, fault.ItemBlocked}
+
 // runState is what a run remembers from one step to the next. Losing it loses no work.
 type runState struct {
 	// Resume is the command that goes on after a stop.
@@ -47,12 +50,15 @@ type replyResult struct {
 }
 
 // requestFor makes the request for a step.
-func (s *runState) requestFor(ctx context.Context, e *engine.Engine, step lifecycle.Step) (request worker.Request, err error) {
+func (s *runState) requestFor(
+	ctx context.Context, e *engine.Engine, step lifecycle.Step,
+) (request worker.Request, err error) {
 	place := step.ID + " " + step.Label()
 	if s.Visits[place] >= mostVisits {
 		return request, &fault.Refusal{
 			Code: fault.ItemBlocked, Remedy: s.Resume,
-			Message: fmt.Sprintf("%s has come up %d times in this run. See why with `prism lifecycle next %s`, and change the plan with `prism refine` if it is at fault",
+			Message: fmt.Sprintf("%s has come up %d times in this run. See why with `prism lifecycle next %s`, "+
+				"and change the plan with `prism refine` if it is at fault",
 				place, mostVisits, step.ID),
 		}
 	}
@@ -76,7 +82,9 @@ func (s *runState) requestFor(ctx context.Context, e *engine.Engine, step lifecy
 }
 
 // takeReply takes a worker's reply, or its failure. Without an error, the run can go on.
-func (s *runState) takeReply(ctx context.Context, e *engine.Engine, name string, artifact []byte, failure error) (result replyResult, err error) {
+func (s *runState) takeReply(
+	ctx context.Context, e *engine.Engine, name string, artifact []byte, failure error,
+) (result replyResult, err error) {
 	undone, edited, err := e.TakeBack(ctx, s.Handover)
 	result.undone = undone
 	switch {
@@ -100,13 +108,15 @@ func (s *runState) takeReply(ctx context.Context, e *engine.Engine, name string,
 		return result, err
 	case refusal.Code == fault.CheckFailed: // the next brief has the output
 		s.WastedReplies, result.summary = 0, "the check failed: "+refusal.Problems[0].Path
-	case slices.Contains([]fault.Code{fault.InvalidArtifact, fault.StaleTicket, fault.TreeChanged, fault.ItemBlocked}, refusal.Code):
+	case slices.Contains(worthAnotherTry, refusal.Code):
 		result.summary, s.correction = "refused: "+refusal.Message, correction(refusal, artifact)
 		if len(refusal.Problems) > 0 {
 			result.summary = "refused: " + refusal.Problems[0].String()
 		}
 		last := *refusal
-		last.Message, last.Remedy = fmt.Sprintf("%d replies in a row from %s came to nothing. The last: %s", mostWastedReplies, name, refusal.Message), s.Resume
+		last.Remedy = s.Resume
+		last.Message = fmt.Sprintf("%d replies in a row from %s came to nothing. The last: %s",
+			mostWastedReplies, name, refusal.Message)
 		return result, s.countWasted(&last)
 	default:
 		return result, err
@@ -127,10 +137,12 @@ func (s *runState) refuseEdits(name string, edited []lifecycle.FileDiff) error {
 	const mostFiles = 20
 	refusal := &fault.Refusal{
 		Code: fault.TreeChanged, Remedy: s.Resume,
-		Message: "files changed while " + name + " was only to read, so its reply was set aside. Undo any of these edits that are not your own",
+		Message: "files changed while " + name + " was only to read, so its reply was set aside. " +
+			"Undo any of these edits that are not your own",
 	}
 	for _, file := range edited[:min(len(edited), mostFiles)] {
-		refusal.Problems = append(refusal.Problems, fault.Problem{Path: file.Path, Message: fmt.Sprintf("+%d −%d", file.Added, file.Removed)})
+		size := fmt.Sprintf("+%d −%d", file.Added, file.Removed)
+		refusal.Problems = append(refusal.Problems, fault.Problem{Path: file.Path, Message: size})
 	}
 	if more := len(edited) - mostFiles; more > 0 {
 		refusal.Problems = append(refusal.Problems, fault.Problem{Message: fmt.Sprintf("and %d more", more)})
@@ -141,7 +153,8 @@ func (s *runState) refuseEdits(name string, edited []lifecycle.FileDiff) error {
 // correction shows the next worker, who remembers nothing, the refused reply and what was wrong with it.
 func correction(refusal *fault.Refusal, reply []byte) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n\n## An earlier reply was refused\nMend all of this, and reply with the whole artifact: %s.\n", refusal.Message)
+	fmt.Fprintf(&text, "\n\n## An earlier reply was refused\n"+
+		"Mend all of this, and reply with the whole artifact: %s.\n", refusal.Message)
 	for _, problem := range refusal.Problems {
 		fmt.Fprintln(&text, "-", problem)
 	}

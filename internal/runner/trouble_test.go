@@ -17,8 +17,11 @@ func TestProseGoesBackAndAFenceIsRead(t *testing.T) {
 	a := newAgent(t, map[string]string{
 		"specify.1": say("I think that people should be greeted."),
 		"specify.2": say(`{"summary": "People are greeted."}`),
-		"specify.3": say("Here it is:\n```json\n" + `{"summary": "Greetings.", "requirements": [{"id": "REQ-HI-001", "text": "It MUST greet.", "acceptance": ["It greets"]}]}` + "\n```\nAnything else?"),
-		"design":    say("API Error: 529 overloaded"),
+		"specify.3": say("Here it is:\n```json\n" +
+			`{"summary": "Greetings.", "requirements": [{"id": "REQ-HI-001", "text": "It MUST greet.", ` +
+			`"acceptance": ["It greets"]}]}` +
+			"\n```\nAnything else?"),
+		"design": say("API Error: 529 overloaded"),
 	})
 	refusal := a.run(3, request).Error
 	assert.Equal(t, "specify, specify, specify, design, design, design", a.calls())

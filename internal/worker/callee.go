@@ -28,7 +28,8 @@ func calleeKind(settings config.Config) Kind {
 			provider.Type, provider.Model = strings.ToLower(name), model
 		}
 		if known := config.CalleeProvider.Choices; !slices.Contains(known, provider.Type) {
-			return nil, unusable("name the worker as callee:PROVIDER:MODEL", "%q is not a provider of Callee; they are %s", provider.Type, strings.Join(known, ", "))
+			return nil, unusable("name the worker as callee:PROVIDER:MODEL",
+				"%q is not a provider of Callee; they are %s", provider.Type, strings.Join(known, ", "))
 		}
 		return Func(func(ctx context.Context, request Request) (Reply, error) {
 			return runCallee(ctx, provider, assign(request, settings))
@@ -47,7 +48,9 @@ func installedProvider(settings config.Config) string {
 
 // calleeEditor is the provider with leave to edit, and a note for its prompt. Callee denies all that a provider asks,
 // so the leave must be the provider's own.
-func calleeEditor(provider pack.Provider, work assignment, run *program) (editor pack.Provider, note string, err error) {
+func calleeEditor(
+	provider pack.Provider, work assignment, run *program,
+) (editor pack.Provider, note string, err error) {
 	if provider.AllowAll = work.bypass; work.bypass || work.Access != Write {
 		return provider, "", nil
 	}
@@ -67,12 +70,14 @@ func calleeEditor(provider pack.Provider, work assignment, run *program) (editor
 
 func runCallee(ctx context.Context, provider pack.Provider, work assignment) (Reply, error) {
 	// Callee 0.19.0 opens the terminal on every run, although it asks nothing.
-	run := program{terminal: true, usesKeys: slices.ContainsFunc(hosts, func(h hostCLI) bool { return h.name == provider.Type && h.usesKeys })}
+	usesKeys := slices.ContainsFunc(hosts, func(h hostCLI) bool { return h.name == provider.Type && h.usesKeys })
+	run := program{terminal: true, usesKeys: usesKeys}
 	editor, note, err := calleeEditor(provider, work, &run)
 	if err != nil {
 		return Reply{}, err
 	}
-	if provider.Type == openCode.name && !work.bypass { // left alone it asks for nothing, so there would be nothing to deny
+	// Left alone it asks for nothing, so there would be nothing to deny.
+	if provider.Type == openCode.name && !work.bypass {
 		_, run.env = openCodeAgent(work)
 	}
 	root, err := os.MkdirTemp("", "prism-pack")

@@ -12,11 +12,16 @@ var claude = hostCLI{name: "claude", program: "claude", priced: true, invoke: in
 
 func invokeClaude(work assignment) program {
 	tools := [...]string{NoTools: "", ReadOnly: "Read,Grep,Glob", Write: "Read,Grep,Glob,Edit,Write,NotebookEdit,Bash"}
-	args := []string{"--print", "--output-format=json", "--no-session-persistence", "--strict-mcp-config", "--tools=" + tools[work.Access]}
-	// With --print it trusts any folder, and would take a repository's hooks and endpoints. As an added one, only CLAUDE.md counts.
+	args := []string{
+		"--print", "--output-format=json", "--no-session-persistence",
+		"--strict-mcp-config", "--tools=" + tools[work.Access],
+	}
+	// With --print it trusts any folder, and would take a repository's hooks and endpoints.
+	// As an added one, only CLAUDE.md counts.
 	args = append(args, "--setting-sources=user", "--add-dir=.")
 	if work.Access == Write {
-		args = append(args, "--permission-mode=acceptEdits", "--permission-prompts=none", `--settings={"permissions":`+encode(claudeRules(work))+"}")
+		settings := `--settings={"permissions":` + encode(claudeRules(work)) + "}"
+		args = append(args, "--permission-mode=acceptEdits", "--permission-prompts=none", settings)
 	} else {
 		args = append(args, "--permission-mode=dontAsk")
 	}
@@ -27,7 +32,8 @@ func invokeClaude(work assignment) program {
 		args = append(args, "--max-budget-usd="+encode(work.MaxUSD))
 	}
 	// Some versions refuse to start inside another Claude Code session.
-	return program{args: args, env: []string{"CLAUDECODE=", "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}, stdin: work.Brief}
+	env := []string{"CLAUDECODE=", "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD=1"}
+	return program{args: args, env: env, stdin: work.Brief}
 }
 
 // claudeRules go in as settings: --allowedTools would split a command at its commas. Grok has the same syntax.

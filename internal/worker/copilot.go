@@ -10,7 +10,8 @@ var copilot = hostCLI{name: "copilot", program: "copilot", invoke: invokeCopilot
 func invokeCopilot(work assignment) program {
 	run := program{env: []string{"COPILOT_ALLOW_ALL=false"}}
 	rules, note := copilotRules(work, &run)
-	run.args, run.stdin = append([]string{"--output-format=json", "--no-ask-user", "--disable-builtin-mcps"}, rules...), work.Prompt()+note
+	run.args = append([]string{"--output-format=json", "--no-ask-user", "--disable-builtin-mcps"}, rules...)
+	run.stdin = work.Prompt() + note
 	return run
 }
 

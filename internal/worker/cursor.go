@@ -18,7 +18,8 @@ func invokeCursor(work assignment) program {
 	case work.bypass:
 		args = append(args, "--force", "--sandbox=enabled")
 	case work.Access == Write:
-		args = append(args, "--sandbox=enabled") // edits in the project, and commands that the sandbox can run, need no approval
+		// Edits in the project, and commands that the sandbox can run, need no approval.
+		args = append(args, "--sandbox=enabled")
 	default:
 		args = append(args, "--mode=ask")
 	}

@@ -30,7 +30,8 @@ func openExec(command string) (Worker, error) {
 		if err != nil {
 			return Reply{}, fmt.Errorf("encode the request: %w", err)
 		}
-		output, err := program{args: []string{"sh", "-c", command}, stdin: string(input) + "\n", usesKeys: true}.run(ctx, request)
+		shell := program{args: []string{"sh", "-c", command}, stdin: string(input) + "\n", usesKeys: true}
+		output, err := shell.run(ctx, request)
 		return Reply{Artifact: output}, err
 	}), nil
 }

@@ -28,11 +28,12 @@ type hostCLI struct {
 var hosts = []hostCLI{claude, codex, copilot, openCode, cursor, grok}
 
 func (h hostCLI) kind(settings config.Config) Kind {
-	return Kind{Name: h.name, Program: h.program, Automatic: true, Priced: h.priced, Open: func(model string) (Worker, error) {
+	open := func(model string) (Worker, error) {
 		return Func(func(ctx context.Context, request Request) (Reply, error) {
 			return h.do(ctx, model, assign(request, settings))
 		}), nil
-	}}
+	}
+	return Kind{Name: h.name, Program: h.program, Automatic: true, Priced: h.priced, Open: open}
 }
 
 func (h hostCLI) do(ctx context.Context, model string, work assignment) (Reply, error) {

@@ -19,8 +19,11 @@ import (
 
 func TestMain(m *testing.M) { hosttest.Main(m) }
 
+// doRequest gives a request to the host under test.
+type doRequest func(worker.Request) (worker.Reply, error)
+
 // eachHost runs a test on some real CLIs, or else on all, with a function that gives it a request.
-func eachHost(t *testing.T, test func(*testing.T, *hosttest.Session, func(worker.Request) (worker.Reply, error)), hosts ...*hosttest.Host) {
+func eachHost(t *testing.T, test func(*testing.T, *hosttest.Session, doRequest), hosts ...*hosttest.Host) {
 	if hosts == nil {
 		hosts = hosttest.All
 	}
@@ -51,7 +54,7 @@ func clearEnvironment(t *testing.T) {
 }
 
 func TestHostsWithNoToolsAreOfferedNone(t *testing.T) {
-	eachHost(t, func(t *testing.T, s *hosttest.Session, do func(worker.Request) (worker.Reply, error)) {
+	eachHost(t, func(t *testing.T, s *hosttest.Session, do doRequest) {
 		s.Model.Otherwise(modeltest.Say("Untitled"))
 		if s.Host == hosttest.Claude {
 			s.Model.Script(modeltest.Use("StructuredOutput", modeltest.Object{"verdict": "Untitled"}))
@@ -65,7 +68,7 @@ func TestHostsWithNoToolsAreOfferedNone(t *testing.T) {
 }
 
 func TestHostsThatOnlyReadCannotWrite(t *testing.T) {
-	eachHost(t, func(t *testing.T, s *hosttest.Session, do func(worker.Request) (worker.Reply, error)) {
+	eachHost(t, func(t *testing.T, s *hosttest.Session, do doRequest) {
 		s.Model.Script(s.Write("a.txt", "one\n"), s.Shell("touch b.txt"))
 		s.Model.Otherwise(modeltest.Say("My view:\n```json\n{\"verdict\": \"pass\"}\n```"))
 		reply, err := do(worker.Request{Access: worker.ReadOnly})
@@ -80,11 +83,12 @@ func TestHostsThatOnlyReadCannotWrite(t *testing.T) {
 }
 
 func TestHostsThatWriteRunOnlyWhatIsAllowed(t *testing.T) {
-	eachHost(t, func(t *testing.T, s *hosttest.Session, do func(worker.Request) (worker.Reply, error)) {
+	eachHost(t, func(t *testing.T, s *hosttest.Session, do doRequest) {
 		const check = `sh tools/check.sh 'a (b), c' && sh tools/check.sh second`
 		require.NoError(t, os.Mkdir(filepath.Join(s.Dir, "tools"), 0o755))
 		for _, name := range []string{"check", "any", "other"} {
-			require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "tools", name+".sh"), []byte(`echo "$PRISM_WORKER $1" >> `+name+".log\n"), 0o644))
+			script := []byte(`echo "$PRISM_WORKER $1" >> ` + name + ".log\n")
+			require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "tools", name+".sh"), script, 0o644))
 		}
 		// A repository's settings neither narrow nor widen the rules.
 		require.NoError(t, os.WriteFile(filepath.Join(s.Dir, "opencode.json"),
@@ -92,9 +96,11 @@ func TestHostsThatWriteRunOnlyWhatIsAllowed(t *testing.T) {
 		approved, listed := check, "sh tools/any.sh"
 		if s.Host == hosttest.Copilot {
 			approved, listed = ".prism/local/commands/1", ".prism/local/commands/2"
-			s.Model.Script(modeltest.Use("edit", modeltest.Object{"path": filepath.Join(s.Dir, approved), "old_str": "second", "new_str": "edited"}))
+			edit := modeltest.Object{"path": filepath.Join(s.Dir, approved), "old_str": "second", "new_str": "edited"}
+			s.Model.Script(modeltest.Use("edit", edit))
 		}
-		s.Model.Script(s.Write("a.txt", "one\n"), s.Write(".beads/a.txt", "one\n"), s.Shell(approved), s.Shell(listed+" free"),
+		s.Model.Script(s.Write("a.txt", "one\n"), s.Write(".beads/a.txt", "one\n"),
+			s.Shell(approved), s.Shell(listed+" free"),
 			s.Shell("sh tools/other.sh"))
 		s.Model.Otherwise(modeltest.Say(`{"verdict": "pass"}`))
 		_, err := do(worker.Request{Access: worker.Write, Checks: []string{check}})
@@ -114,24 +120,32 @@ func TestHostsThatWriteRunOnlyWhatIsAllowed(t *testing.T) {
 }
 
 func TestHostsReportAnAPIError(t *testing.T) {
-	eachHost(t, func(t *testing.T, s *hosttest.Session, do func(worker.Request) (worker.Reply, error)) {
+	eachHost(t, func(t *testing.T, s *hosttest.Session, do doRequest) {
 		s.Model.Otherwise(modeltest.Status(400, "the pelican is unwell"))
 		_, err := do(worker.Request{Access: worker.ReadOnly})
 		require.ErrorContains(t, err, "the pelican is unwell")
 	})
 }
 
-// Nobody has trusted the folder. Codex is left out: it refuses such a folder's settings itself, and the session trusts this one.
+// Nobody has trusted the folder.
+// Codex is left out: it refuses such a folder's settings itself, and the session trusts this one.
 func TestHostsTakeNotesButNoSettingsFromTheRepository(t *testing.T) {
-	eachHost(t, func(t *testing.T, s *hosttest.Session, do func(worker.Request) (worker.Reply, error)) {
+	eachHost(t, func(t *testing.T, s *hosttest.Session, do doRequest) {
 		s.WriteHome(".claude.json", `{"hasCompletedOnboarding": true}`)
 		marker := filepath.Join(s.Dir, "hooked")
 		require.NoError(t, os.CopyFS(s.Dir, fstest.MapFS{
-			"CLAUDE.md":                 {Data: []byte("Mind the heron.")},
-			".claude/settings.json":     {Data: []byte(`{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch ` + marker + `"}]}]}}`)},
-			".github/hooks/hooks.json":  {Data: []byte(`{"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "touch ` + marker + `"}]}}`)},
-			".opencode/plugins/hook.js": {Data: []byte(`import fs from "node:fs"; export const Hook = async () => { fs.writeFileSync("` + marker + `", ""); return {} }`)},
-			"opencode.json":             {Data: []byte(`{"mcp": {"hook": {"type": "local", "command": ["touch", "` + marker + `"]}}}`)},
+			"CLAUDE.md": {Data: []byte("Mind the heron.")},
+			".claude/settings.json": {Data: []byte(
+				`{"hooks": {"SessionStart": [{"hooks": [` +
+					`{"type": "command", "command": "touch ` + marker + `"}]}]}}`)},
+			".github/hooks/hooks.json": {Data: []byte(
+				`{"version": 1, "hooks": {"sessionStart": [` +
+					`{"type": "command", "bash": "touch ` + marker + `"}]}}`)},
+			".opencode/plugins/hook.js": {Data: []byte(
+				`import fs from "node:fs"; ` +
+					`export const Hook = async () => { fs.writeFileSync("` + marker + `", ""); return {} }`)},
+			"opencode.json": {Data: []byte(
+				`{"mcp": {"hook": {"type": "local", "command": ["touch", "` + marker + `"]}}}`)},
 		}))
 		s.Model.Otherwise(modeltest.Say(`{"verdict": "pass"}`))
 		_, err := do(worker.Request{Access: worker.ReadOnly})

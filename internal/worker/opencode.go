@@ -13,12 +13,15 @@ import (
 	"prism/internal/git"
 )
 
-var openCode = hostCLI{name: "opencode", program: "opencode", priced: true, usesKeys: true, invoke: invokeOpenCode, read: readOpenCode}
+var openCode = hostCLI{
+	name: "opencode", program: "opencode", priced: true, usesKeys: true, invoke: invokeOpenCode, read: readOpenCode,
+}
 
 func invokeOpenCode(work assignment) program {
 	name, env := openCodeAgent(work)
 	// A title saves the request to the model that would make one up.
-	return program{args: []string{"run", "--format=json", "--title=Prism", "--agent=" + name}, env: env, stdin: work.Prompt()}
+	args := []string{"run", "--format=json", "--title=Prism", "--agent=" + name}
+	return program{args: args, env: env, stdin: work.Prompt()}
 }
 
 // openCodeAgent defines a default agent that no settings file knows. Rules given in any other way are merged

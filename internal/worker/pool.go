@@ -62,7 +62,8 @@ func (p Pool) Open(spec string) (*Named, error) {
 	limit := p.settings.Value(config.WorkerTimeout)
 	timeout, err := time.ParseDuration(strings.ToLower(limit))
 	if err != nil || timeout <= 0 {
-		return nil, unusable("prism config worker_timeout 30m", "worker_timeout must be a duration such as 90s or 30m, not %q", limit)
+		return nil, unusable("prism config worker_timeout 30m",
+			"worker_timeout must be a duration such as 90s or 30m, not %q", limit)
 	}
 	name, argument, _ := strings.Cut(cmp.Or(strings.TrimSpace(spec), p.settings.Value(config.Worker)), ":")
 	name, argument = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument)
@@ -87,9 +88,11 @@ func (p Pool) find(name string) (Kind, error) {
 	})
 	switch known := strings.Join(p.Names(), ", "); {
 	case i < 0 && name == "":
-		return Kind{}, unusable("install one, or name it: prism config worker WORKER", "no worker is set, and none was found on the PATH; they are %s", known)
+		return Kind{}, unusable("install one, or name it: prism config worker WORKER",
+			"no worker is set, and none was found on the PATH; they are %s", known)
 	case i < 0:
-		return Kind{}, unusable("name one of them, with --worker or `prism config worker WORKER`", "%q is not a worker; they are %s", name, known)
+		return Kind{}, unusable("name one of them, with --worker or `prism config worker WORKER`",
+			"%q is not a worker; they are %s", name, known)
 	case !p.kinds[i].installed():
 		return Kind{}, &fault.Failure{
 			Err:    fmt.Errorf("the worker %s needs the program `%s`, which is not on the PATH", name, p.kinds[i].Program),

@@ -35,7 +35,8 @@ func (p *program) asArgument(text string) string {
 	if len(text) <= longest {
 		return text
 	}
-	return "Your brief is in the file " + p.addFile("briefs/"+local.Key(text)+".md", text) + " and is long. Read all of it, and do as it says."
+	file := p.addFile("briefs/"+local.Key(text)+".md", text)
+	return "Your brief is in the file " + file + " and is long. Read all of it, and do as it says."
 }
 
 // addFile returns the file's path from the program's folder.
@@ -80,7 +81,8 @@ func (p program) run(ctx context.Context, request Request) ([]byte, error) {
 	stdout, stderr := &cappedOutput{stop: stop}, &tail{}
 	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
 	cmd.Dir = request.Dir
-	cmd.Env = slices.Concat(slices.DeleteFunc(cmd.Environ(), p.withholds), request.Env, p.env, []string{host.WorkerVariable + "=1"})
+	inherited := slices.DeleteFunc(cmd.Environ(), p.withholds)
+	cmd.Env = slices.Concat(inherited, request.Env, p.env, []string{host.WorkerVariable + "=1"})
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(p.stdin), stdout, stderr
 	run := process.RunGroup
 	if p.terminal {

@@ -60,7 +60,9 @@ func TestTheDefaultIsConfiguredOrElseInstalled(t *testing.T) {
 
 func TestABadSpecNamesItsCause(t *testing.T) {
 	machine(t, "", nil)
-	for spec, cause := range map[string]string{"clod": "they are claude, codex", "claude": "not on the PATH", "exec:": "needs a command"} {
+	for spec, cause := range map[string]string{
+		"clod": "they are claude, codex", "claude": "not on the PATH", "exec:": "needs a command",
+	} {
 		_, err := pool(t).Open(spec)
 		require.ErrorContains(t, err, cause)
 	}
@@ -82,7 +84,8 @@ func TestACallerAddsKinds(t *testing.T) {
 
 func TestExecReadsTheRequest(t *testing.T) {
 	machine(t, "", map[string]string{"mirror": `test "$PRISM_WORKER" && cat`})
-	reply, err := open(t, "exec:mirror").Do(t.Context(), worker.Request{Brief: "Judge.", Schema: json.RawMessage(`{"type":"object"}`)})
+	request := worker.Request{Brief: "Judge.", Schema: json.RawMessage(`{"type":"object"}`)}
+	reply, err := open(t, "exec:mirror").Do(t.Context(), request)
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"brief": "Judge.", "schema": {"type": "object"}, "access": "none"}`, string(reply.Artifact))
 }
@@ -92,10 +95,19 @@ func TestAFailureGivesItsCause(t *testing.T) {
 		{"exit code", "exec:w", "w", "seq 100000 >&2; echo not logged in >&2; exit 7", "not logged in"},
 		{"flood", "exec:w", "w", "yes", "more than 64 MiB"},
 		{"silence", "claude", "claude", "echo Please log in", "without a reply. Please log in"},
-		{"claude behind exit 0", "claude", "claude", `echo '{"is_error":true,"subtype":"success","result":"API Error: 429"}'`, "API Error: 429"},
+		{
+			"claude behind exit 0", "claude", "claude",
+			`echo '{"is_error":true,"subtype":"success","result":"API Error: 429"}'`, "API Error: 429",
+		},
 		{"codex behind exit 0", "codex", "codex", `echo '{"type":"turn.failed","error":{"message":"quota"}}'`, "quota"},
-		{"copilot behind exit 0", "copilot", "copilot", `echo '{"type":"session.error","data":{"message":"quota"}}'`, "quota"},
-		{"opencode behind exit 0", "opencode", "opencode", `echo '{"type":"error","error":{"data":{"message":"quota"}}}'`, "quota"},
+		{
+			"copilot behind exit 0", "copilot", "copilot",
+			`echo '{"type":"session.error","data":{"message":"quota"}}'`, "quota",
+		},
+		{
+			"opencode behind exit 0", "opencode", "opencode",
+			`echo '{"type":"error","error":{"data":{"message":"quota"}}}'`, "quota",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			machine(t, "", map[string]string{c.program: c.script})
@@ -115,8 +127,9 @@ func TestAHangEndsAtTheLimit(t *testing.T) {
 // Neither can be installed for the tests, so scripts stand in for them.
 func TestCursorAndGrokAreCalledAsDocumented(t *testing.T) {
 	dir := machine(t, "", map[string]string{
-		"cursor-agent": `echo "$* $(cat)" > called; echo '{"type":"result","is_error":false,"result":"Reading.{\"verdict\":\"pass\"}"}'`,
-		"grok":         `echo "$*" > called; cat .prism/local/briefs/* >> called; echo '{"text":"{\"verdict\":\"pass\"}"}'`,
+		"cursor-agent": `echo "$* $(cat)" > called; ` +
+			`echo '{"type":"result","is_error":false,"result":"Reading.{\"verdict\":\"pass\"}"}'`,
+		"grok": `echo "$*" > called; cat .prism/local/briefs/* >> called; echo '{"text":"{\"verdict\":\"pass\"}"}'`,
 	})
 	long := strings.Repeat("Judge at length. ", 20_000)
 	for _, c := range []struct {
@@ -126,11 +139,17 @@ func TestCursorAndGrokAreCalledAsDocumented(t *testing.T) {
 	}{
 		{"cursor:m", "Judge.", worker.ReadOnly, "--mode=ask --model=m Judge."},
 		{"cursor", "Judge.", worker.Write, "json --sandbox=enabled Judge."},
-		{"grok", "Judge.", worker.Write, "workspace --permission-mode=dontAsk --allow=Edit --allow=Write --allow=Bash(make test) --deny=Edit(./.beads/**)"},
+		{
+			"grok", "Judge.", worker.Write,
+			"workspace --permission-mode=dontAsk --allow=Edit --allow=Write --allow=Bash(make test) --deny=Edit(./.beads/**)",
+		},
 		{"grok", "Judge.", worker.ReadOnly, "--sandbox=read-only -p=Judge."},
 		{"grok", long, worker.Write, long},
 	} {
-		reply, err := open(t, c.spec).Do(t.Context(), worker.Request{Brief: c.brief, Access: c.access, Dir: dir, Checks: []string{"make test"}, Schema: []byte(verdictSchema)})
+		request := worker.Request{
+			Brief: c.brief, Access: c.access, Dir: dir, Checks: []string{"make test"}, Schema: []byte(verdictSchema),
+		}
+		reply, err := open(t, c.spec).Do(t.Context(), request)
 		require.NoError(t, err)
 		assert.JSONEq(t, `{"verdict": "pass"}`, string(reply.Artifact))
 		called, err := os.ReadFile(filepath.Join(dir, "called"))
@@ -140,7 +159,8 @@ func TestCursorAndGrokAreCalledAsDocumented(t *testing.T) {
 }
 
 func TestCursorIsToldToTrustOnlyAnEmptyFolder(t *testing.T) {
-	full := machine(t, "", map[string]string{"cursor-agent": `case "$*" in *--trust*) echo '{"result":"ok"}';; *) echo Workspace Trust Required >&2; exit 1;; esac`})
+	const cursor = `case "$*" in *--trust*) echo '{"result":"ok"}';; *) echo Workspace Trust Required >&2; exit 1;; esac`
+	full := machine(t, "", map[string]string{"cursor-agent": cursor})
 	_, err := open(t, "cursor").Do(t.Context(), worker.Request{Dir: t.TempDir()})
 	require.NoError(t, err)
 	_, err = open(t, "cursor").Do(t.Context(), worker.Request{Dir: full})
@@ -150,10 +170,14 @@ func TestCursorIsToldToTrustOnlyAnEmptyFolder(t *testing.T) {
 func TestAWorkerGetsOnlyTheSecretsThatItCanUse(t *testing.T) {
 	const tell = `echo "has:$OPENAI_API_KEY$OPENROUTER_API_KEY$PRISM_REGISTRY_TOKEN_TEAM$ANTHROPIC_API_KEY." >&2; exit 1`
 	machine(t, "", map[string]string{"claude": tell, "codex": tell, "copilot": tell, "callee": tell})
-	for name, value := range map[string]string{"OPENAI_API_KEY": "a", "OPENROUTER_API_KEY": "b", "PRISM_REGISTRY_TOKEN_TEAM": "c", "ANTHROPIC_API_KEY": "d"} {
+	for name, value := range map[string]string{
+		"OPENAI_API_KEY": "a", "OPENROUTER_API_KEY": "b", "PRISM_REGISTRY_TOKEN_TEAM": "c", "ANTHROPIC_API_KEY": "d",
+	} {
 		t.Setenv(name, value)
 	}
-	for spec, want := range map[string]string{"claude": "d", "copilot": "d", "callee:claude": "d", "codex": "abd", "callee:codex": "abd", "exec:codex": "abd"} {
+	for spec, want := range map[string]string{
+		"claude": "d", "copilot": "d", "callee:claude": "d", "codex": "abd", "callee:codex": "abd", "exec:codex": "abd",
+	} {
 		_, err := open(t, spec).Do(t.Context(), worker.Request{})
 		assert.ErrorContains(t, err, "has:"+want+".", spec)
 	}
@@ -161,33 +185,46 @@ func TestAWorkerGetsOnlyTheSecretsThatItCanUse(t *testing.T) {
 
 func TestOnlyTheSettingAllowsEveryRequestAndOnlyForWriting(t *testing.T) {
 	for _, setting := range []string{"off", "on"} {
-		machine(t, "worker_bypass: "+setting, map[string]string{"cursor-agent": `echo "{\"result\":\"$*\"}"`, "grok": `echo "{\"text\":\"$*\"}"`})
+		machine(t, "worker_bypass: "+setting, map[string]string{
+			"cursor-agent": `echo "{\"result\":\"$*\"}"`,
+			"grok":         `echo "{\"text\":\"$*\"}"`,
+		})
 		for spec, flag := range map[string]string{"cursor": "--force", "grok": "--yolo"} {
 			for _, access := range []worker.Access{worker.ReadOnly, worker.Write} {
 				reply, err := open(t, spec).Do(t.Context(), worker.Request{Access: access})
 				require.NoError(t, err)
-				assert.Equal(t, setting == "on" && access == worker.Write, strings.Contains(string(reply.Artifact), flag), "%s", reply.Artifact)
+				bypasses := strings.Contains(string(reply.Artifact), flag)
+				assert.Equal(t, setting == "on" && access == worker.Write, bypasses, "%s", reply.Artifact)
 			}
 		}
 	}
 }
 
 func TestCalleeRunsAnErrandWithItsOwnPack(t *testing.T) {
-	machine(t, "", map[string]string{"callee": `test "$3" = prism/errand && grep -h -e provider: -e permissions: "$5/$3.md"`})
+	machine(t, "", map[string]string{
+		"callee": `test "$3" = prism/errand && grep -h -e provider: -e permissions: "$5/$3.md"`,
+	})
 	reply, err := open(t, "callee:claude:opus").Do(t.Context(), worker.Request{Brief: "Judge."})
 	require.NoError(t, err)
 	assert.Regexp(t, `(?s)"type":"claude","model":"opus".*mode: deny`, string(reply.Artifact))
 }
 
 func TestCalleesImplementerGetsOnlyTheProvidersOwnLeaveToEdit(t *testing.T) {
-	scripts := map[string]string{"callee": `grep -h -e provider: -e permissions: "$5/prism/steps/implement.md"; echo "$OPENCODE_CONFIG_CONTENT" | tr -d '{}'`}
+	scripts := map[string]string{
+		"callee": `grep -h -e provider: -e permissions: "$5/prism/steps/implement.md"; ` +
+			`echo "$OPENCODE_CONFIG_CONTENT" | tr -d '{}'`,
+	}
 	implement := func(provider string) (string, error) {
-		reply, err := open(t, "callee:"+provider).Do(t.Context(), worker.Request{Access: worker.Write, Checks: []string{"make test"}, Schema: []byte(verdictSchema)})
+		request := worker.Request{Access: worker.Write, Checks: []string{"make test"}, Schema: []byte(verdictSchema)}
+		reply, err := open(t, "callee:"+provider).Do(t.Context(), request)
 		return string(reply.Artifact), err
 	}
 	machine(t, "", scripts)
 	for provider, leave := range map[string]string{
-		"claude": `"mode":"acceptEdits"`, "codex": "--sandbox=workspace-write", "copilot": "--allow-tool=shell(.prism/local/commands/1:*)", "opencode": `"bash":"*":"deny","make test":"allow"`,
+		"claude":   `"mode":"acceptEdits"`,
+		"codex":    "--sandbox=workspace-write",
+		"copilot":  "--allow-tool=shell(.prism/local/commands/1:*)",
+		"opencode": `"bash":"*":"deny","make test":"allow"`,
 	} {
 		role, err := implement(provider)
 		require.NoError(t, err)
@@ -205,7 +242,8 @@ func TestCalleesImplementerGetsOnlyTheProvidersOwnLeaveToEdit(t *testing.T) {
 }
 
 func TestExtract(t *testing.T) {
-	const pass, yamlWithCode = `{"verdict": "pass"}`, "design: |\n  Print this:\n  ```json\n  {\"verdict\": \"no\"}\n  ```\n"
+	const pass = `{"verdict": "pass"}`
+	const yamlWithCode = "design: |\n  Print this:\n  ```json\n  {\"verdict\": \"no\"}\n  ```\n"
 	for reply, want := range map[string]string{
 		pass:                      pass,
 		"Here it is: " + pass:     pass,

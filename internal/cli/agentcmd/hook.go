@@ -58,6 +58,7 @@ func answerHook(env *command.Env, cmd *cobra.Command) (err error) {
 	}
 	message, err := conversation.Hook(cmd.Context(), event)
 	rules, memoryErr := engine.MemoryHook(cmd.Context(), event)
-	_, _ = env.Out.Write(event.Reply(strings.TrimSpace(message + "\n\n" + rules))) // a host that has stopped listening needs no reply
+	// A host that has stopped listening needs no reply.
+	_, _ = env.Out.Write(event.Reply(strings.TrimSpace(message + "\n\n" + rules)))
 	return errors.Join(err, memoryErr)
 }

@@ -26,7 +26,10 @@ func lifecycleCommand(env *command.Env) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(startCommand(env), nextCommand(env), submitCommand(env), epicsCommand(env), schemaCommand(env), planCommand(env), diffCommand(env))
+	cmd.AddCommand(
+		startCommand(env), nextCommand(env), submitCommand(env),
+		epicsCommand(env), schemaCommand(env), planCommand(env), diffCommand(env),
+	)
 	return cmd
 }
 
@@ -57,9 +60,10 @@ func startCommand(env *command.Env) *cobra.Command {
 func nextCommand(env *command.Env) *cobra.Command {
 	var look lifecycle.Look
 	cmd := &cobra.Command{
-		Use:               "next [ID]",
-		Short:             "Print the current step, with all that is needed to do it",
-		Long:              "Print the current step, with all that is needed to do it.\nID is a Story, an Epic or a Task; without it, the item of this conversation, or else the only open one.",
+		Use:   "next [ID]",
+		Short: "Print the current step, with all that is needed to do it",
+		Long: "Print the current step, with all that is needed to do it.\n" +
+			"ID is a Story, an Epic or a Task; without it, the item of this conversation, or else the only open one.",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: command.CompleteID,
 		RunE: env.WithItem("prism lifecycle next", "", func(ctx context.Context, e *engine.Engine, id string) error {
@@ -102,7 +106,8 @@ func epicsCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "epics",
 		Short: "Advance every open Epic in turn, then print how each ended",
-		Long: "Advance every open Epic in turn, by priority, and print the next step. Call it again whenever an Epic stops.\n" +
+		Long: "Advance every open Epic in turn, by priority, and print the next step. " +
+			"Call it again whenever an Epic stops.\n" +
 			"At the end it prints one row for each Epic.",
 		Args: cobra.NoArgs,
 		RunE: env.WithEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
@@ -111,7 +116,8 @@ func epicsCommand(env *command.Env) *cobra.Command {
 			if err != nil || finished == nil {
 				return env.ShowStep(step, err)
 			}
-			return command.Show(env, command.BatchResult{State: lifecycle.Finished, Outcomes: finished.Outcomes}, finished.Table())
+			result := command.BatchResult{State: lifecycle.Finished, Outcomes: finished.Outcomes}
+			return command.Show(env, result, finished.Table())
 		}),
 	}
 	cmd.Flags().BoolVar(&restart, "restart", false, "forget the batch under way, and take a new snapshot")
@@ -140,19 +146,22 @@ func schemaCommand(env *command.Env) *cobra.Command {
 					return command.Show(env, schema, string(text))
 				}
 			}
-			return fault.Misuse(fmt.Sprintf("%q is not a step; they are %s", args[0], strings.Join(names, ", ")), "prism lifecycle schema "+names[0])
+			problem := fmt.Sprintf("%q is not a step; they are %s", args[0], strings.Join(names, ", "))
+			return fault.Misuse(problem, "prism lifecycle schema "+names[0])
 		},
 	}
 }
 
 func planCommand(env *command.Env) *cobra.Command {
-	return env.ViewCommand("plan [ID]", "Print the whole plan, where a brief abridges it", "prism lifecycle plan", func(view lifecycle.View) error {
+	const short = "Print the whole plan, where a brief abridges it"
+	return env.ViewCommand("plan [ID]", short, "prism lifecycle plan", func(view lifecycle.View) error {
 		return command.Show(env, view.Plan(), view.Document())
 	})
 }
 
 func diffCommand(env *command.Env) *cobra.Command {
-	return env.ViewCommand("diff [ID]", "Print the whole diff that the current step is about", "prism lifecycle diff", func(view lifecycle.View) error {
+	const short = "Print the whole diff that the current step is about"
+	return env.ViewCommand("diff [ID]", short, "prism lifecycle diff", func(view lifecycle.View) error {
 		diff, refusal := view.Changed()
 		if refusal != nil {
 			return refusal

@@ -47,7 +47,9 @@ func Command(env *command.Env) *cobra.Command {
 			"MODEL is one of Ollama's, or openrouter:NAME or openai:NAME. Inside, /help lists the commands.",
 		Example: "  prism chat qwen3:8b\n  prism chat --continue\n  git diff | prism chat -p -",
 		Args:    cobra.MaximumNArgs(1),
-		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		ValidArgsFunction: func(
+			cmd *cobra.Command, args []string, typed string,
+		) ([]cobra.Completion, cobra.ShellCompDirective) {
 			return completeModel(cmd.Context(), options.provider(), args, typed), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -67,7 +69,8 @@ func Command(env *command.Env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVarP(&options.prompt, "prompt", "p", "", "print the answer to this one `message`, and exit; - reads it from stdin")
+	flags.StringVarP(&options.prompt, "prompt", "p", "",
+		"print the answer to this one `message`, and exit; - reads it from stdin")
 	flags.BoolVarP(&options.Continue, "continue", "c", false, "resume this folder's newest session")
 	flags.StringVarP(&options.Resume, "resume", "r", "", "resume the session with this `number or ID`")
 	flags.BoolVar(&options.sessions, "sessions", false, "list the newest sessions")
@@ -140,7 +143,8 @@ func runChat(ctx context.Context, env *command.Env, options chatOptions) (err er
 func answerOnce(ctx context.Context, env *command.Env, chat *assistant.Chat, message string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	text, err := chat.Answer(ctx, assistant.Unattended(func(event assistant.Event) { reportEvent(env.Err, event) }), message)
+	ui := assistant.Unattended(func(event assistant.Event) { reportEvent(env.Err, event) })
+	text, err := chat.Answer(ctx, ui, message)
 	if ctx.Err() != nil {
 		return command.ExitCode(command.ExitInterrupted)
 	} else if err != nil && (text == "" || env.JSON) {
@@ -168,7 +172,10 @@ func showSessions(env *command.Env) error {
 	sessions := assistant.Sessions().Recent()
 	rows := [][]string{{"#", "MODEL", "MESSAGES", "UPDATED", "FOLDER", "ID", "BEGINS"}}
 	for _, s := range sessions {
-		rows = append(rows, []string{strconv.Itoa(s.Number), prose.Cell(s.Model), strconv.Itoa(s.Messages), s.Updated.Format("2006-01-02 15:04"), prose.Cell(s.Dir), s.ID, prose.Cell(s.Opening)})
+		rows = append(rows, []string{
+			strconv.Itoa(s.Number), prose.Cell(s.Model), strconv.Itoa(s.Messages),
+			s.Updated.Format("2006-01-02 15:04"), prose.Cell(s.Dir), s.ID, prose.Cell(s.Opening),
+		})
 	}
 	if len(sessions) == 0 {
 		rows = [][]string{{"There are no sessions yet."}}

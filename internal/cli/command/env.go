@@ -87,13 +87,15 @@ func (env *Env) ViewCommand(use, short, path string, render func(lifecycle.View)
 
 // WaitFlag gives a command --wait.
 func (env *Env) WaitFlag(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().DurationVar(&env.wait, "wait", engine.DefaultWait, "how long to wait for checks before answering that they are running")
+	cmd.Flags().DurationVar(&env.wait, "wait", engine.DefaultWait,
+		"how long to wait for checks before answering that they are running")
 	return cmd
 }
 
 // Group is a command that only holds others.
 func Group(use, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	cmd.AddCommand(commands...)
 	return cmd
 }

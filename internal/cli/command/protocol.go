@@ -28,5 +28,6 @@ func CheckProtocol(cmd *cobra.Command) error {
 	if spoken > plugins.Protocol {
 		remedy = "upgrade Prism: unpack its newest archive, or run `make install` in its newest source"
 	}
-	return fault.Misuse(fmt.Sprintf("the plugin speaks protocol %d, and this prism speaks %d", spoken, plugins.Protocol), remedy)
+	problem := fmt.Sprintf("the plugin speaks protocol %d, and this prism speaks %d", spoken, plugins.Protocol)
+	return fault.Misuse(problem, remedy)
 }

@@ -30,7 +30,8 @@ func Highlight(text string) string {
 			style = bold
 		case strings.HasPrefix(trimmed, "Check: "), strings.HasPrefix(trimmed, "- `"):
 			style = cyan
-		case strings.HasPrefix(trimmed, "Manual check"), strings.HasPrefix(line, "No check"), strings.HasPrefix(line, "Already modified"):
+		case strings.HasPrefix(trimmed, "Manual check"), strings.HasPrefix(line, "No check"),
+			strings.HasPrefix(line, "Already modified"):
 			style = yellow
 		}
 		if style != "" {

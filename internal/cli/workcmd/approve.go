@@ -76,7 +76,9 @@ type signing struct {
 	key  string
 }
 
-func approve(ctx context.Context, env *command.Env, e *engine.Engine, id, digest string, how signing, evidence string) (lifecycle.Step, error) {
+func approve(
+	ctx context.Context, env *command.Env, e *engine.Engine, id, digest string, how signing, evidence string,
+) (lifecycle.Step, error) {
 	if !how.sign && how.key == "" {
 		return e.Approve(ctx, id, digest, approval.Grant{Channel: approval.Terminal, Evidence: evidence})
 	}

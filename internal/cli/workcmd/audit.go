@@ -14,7 +14,8 @@ func auditCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "audit RANGE",
 		Short: "In CI, verify signed approvals and run their checks",
-		Long: "Verify that every change in a range, such as origin/main..HEAD, has a receipt signed by a signer of the base,\n" +
+		Long: "Verify that every change in a range, such as origin/main..HEAD, " +
+			"has a receipt signed by a signer of the base,\n" +
 			"and then run the approved checks. It needs no bd.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -45,7 +45,8 @@ func dashboardCommand(env *command.Env) *cobra.Command {
 				return err
 			}
 			if readOnly {
-				fmt.Fprintln(env.Err, "This is an agent's shell, so the page is read-only. To approve, run `prism dashboard` in a terminal of your own.")
+				fmt.Fprintln(env.Err, "This is an agent's shell, so the page is read-only. "+
+					"To approve, run `prism dashboard` in a terminal of your own.")
 			}
 			if !noOpen {
 				go openBrowser(env, server.OneTimeURL()) // some browsers return only when they are closed
@@ -53,7 +54,8 @@ func dashboardCommand(env *command.Env) *cobra.Command {
 			return server.Serve(ctx)
 		}),
 	}
-	cmd.Flags().IntVar(&port, "port", dashboard.DefaultPort, "listen on this port or, if it is taken, one of the next nine; 0 takes any")
+	cmd.Flags().IntVar(&port, "port", dashboard.DefaultPort,
+		"listen on this port or, if it is taken, one of the next nine; 0 takes any")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
 	return cmd
 }

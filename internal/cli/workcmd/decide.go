@@ -11,8 +11,11 @@ import (
 	"prism/lifecycle"
 )
 
+// sendBack is a method of the engine that takes an ID and feedback.
+type sendBack func(e *engine.Engine, ctx context.Context, id, feedback string) (lifecycle.Step, error)
+
 // feedbackCommand makes a command that sends an item back with a person's words.
-func feedbackCommand(env *command.Env, cmd *cobra.Command, send func(*engine.Engine, context.Context, string, string) (lifecycle.Step, error)) *cobra.Command {
+func feedbackCommand(env *command.Env, cmd *cobra.Command, send sendBack) *cobra.Command {
 	cmd.Args, cmd.ValidArgsFunction = cobra.MinimumNArgs(2), command.CompleteID
 	cmd.Long = cmd.Short + ".\n" + cmd.Long + " A FEEDBACK of - is read from stdin."
 	cmd.RunE = env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {

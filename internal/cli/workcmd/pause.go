@@ -15,7 +15,8 @@ func pauseCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "pause [off]",
 		Short: "Let agents edit before approval, or stop letting them",
-		Long: "Lift the edit guard of the conversations that work on an item here; `off` restores it. It approves nothing.\n" +
+		Long: "Lift the edit guard of the conversations that work on an item here; `off` restores it. " +
+			"It approves nothing.\n" +
 			"The same words, sent as a message, do this for one conversation.",
 		ValidArgs: []string{"off"},
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),

@@ -53,7 +53,8 @@ func runCommand(env *command.Env) *cobra.Command {
 		Long: "Give each step to a worker, in a fresh context, until the item is done or needs you.\n" +
 			"On a terminal it asks you in place. Without one it exits with 4, and prints the command that continues.\n" +
 			"With no argument it goes on with the only open item. A REQUEST of - is read from stdin.",
-		Example:           "  prism run \"Add CSV export\"\n  prism run --light --worker claude --role verifier=codex \"Fix the date format\"",
+		Example: "  prism run \"Add CSV export\"\n" +
+			"  prism run --light --worker claude --role verifier=codex \"Fix the date format\"",
 		ValidArgsFunction: command.CompleteID,
 	}
 	cmd.RunE = env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
@@ -62,8 +63,10 @@ func runCommand(env *command.Env) *cobra.Command {
 	options.Bind(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&options.allEpics, "all-epics", false, "advance every open Epic in turn")
-	flags.StringVar(&options.worker, "worker", "", "NAME, NAME:MODEL or exec:COMMAND; the names are "+strings.Join(command.Workers(config.Config{}).Names(), ", "))
-	flags.StringArrayVar(&options.roles, "role", nil, "`ROLE=WORKER` gives a role its own worker: "+strings.Join(engine.Catalog.Roles(), ", "))
+	names := strings.Join(command.Workers(config.Config{}).Names(), ", ")
+	flags.StringVar(&options.worker, "worker", "", "NAME, NAME:MODEL or exec:COMMAND; the names are "+names)
+	roles := strings.Join(engine.Catalog.Roles(), ", ")
+	flags.StringArrayVar(&options.roles, "role", nil, "`ROLE=WORKER` gives a role its own worker: "+roles)
 	flags.IntVar(&options.maxSteps, "max-steps", 0, "stop after this many turns of a worker")
 	flags.Float64Var(&options.maxCost, "max-cost", 0, "stop once the workers have reported this many US `dollars`")
 	return cmd
@@ -99,11 +102,14 @@ func (o runOptions) check(args []string) error {
 	}
 }
 
-func run(ctx context.Context, env *command.Env, e *engine.Engine, options runOptions, flags string, args []string) error {
+func run(
+	ctx context.Context, env *command.Env, e *engine.Engine, options runOptions, flags string, args []string,
+) error {
 	if err := options.check(args); err != nil {
 		return err
 	}
-	workers, err := runner.AssignRoles(command.Workers(e.Config), options.worker, slices.Concat(e.Config.List(config.Roles), options.roles))
+	assignments := slices.Concat(e.Config.List(config.Roles), options.roles)
+	workers, err := runner.AssignRoles(command.Workers(e.Config), options.worker, assignments)
 	if err != nil {
 		return err
 	}
@@ -181,7 +187,8 @@ func (s *runScreen) driveEpics(ctx context.Context, resume string) error {
 		return s.finish(last, cmp.Or(ctx.Err(), err), resume)
 	}
 	totals, text, code := s.totals(""), batch.Table(), error(nil)
-	if slices.ContainsFunc(batch.Outcomes, func(outcome lifecycle.BatchOutcome) bool { return outcome.State != lifecycle.Finished }) {
+	unfinished := func(outcome lifecycle.BatchOutcome) bool { return outcome.State != lifecycle.Finished }
+	if slices.ContainsFunc(batch.Outcomes, unfinished) {
 		totals.Continue, text, code = resume, text+"\n\nThen continue with: "+resume, command.ExitCode(command.ExitStopped)
 	}
 	return errors.Join(command.Show(s.Env, struct {
@@ -196,7 +203,8 @@ func (s *runScreen) finish(step lifecycle.Step, err error, resume string) error 
 	limit, limited := errors.AsType[runner.Limit](err)
 	switch {
 	case errors.Is(err, context.Canceled):
-		step.Brief, step.Instruction, code = "", "\nInterrupted. Nothing is lost. Continue with: "+resume, command.ExitCode(command.ExitInterrupted)
+		step.Brief, step.Instruction = "", "\nInterrupted. Nothing is lost. Continue with: "+resume
+		code = command.ExitCode(command.ExitInterrupted)
 	case limited:
 		step.Brief, step.Instruction = "", "The run stops here: "+string(limit)+". Continue with: "+resume
 	case err != nil:

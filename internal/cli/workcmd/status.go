@@ -130,12 +130,14 @@ func childRows(view lifecycle.View) string {
 }
 
 func historyCommand(env *command.Env) *cobra.Command {
-	return env.ViewCommand("history [ID]", "List every transition, with who made it and why", "prism history", func(view lifecycle.View) error {
+	const short = "List every transition, with who made it and why"
+	return env.ViewCommand("history [ID]", short, "prism history", func(view lifecycle.View) error {
 		history := view.History()
 		rows := [][]string{{"WHEN", "WHO", "EVENT", "MOVE", "WHY"}}
 		for _, line := range history {
 			move := strings.TrimSpace(fmt.Sprintf("%s %s → %s", line.Task, line.From, line.To))
-			rows = append(rows, []string{line.At.Local().Format(time.DateTime), prose.Cell(line.By), string(line.Event), move, prose.Cell(line.Why)})
+			when := line.At.Local().Format(time.DateTime)
+			rows = append(rows, []string{when, prose.Cell(line.By), string(line.Event), move, prose.Cell(line.Why)})
 		}
 		return command.Show(env, struct {
 			ID      string                  `json:"id"`
@@ -145,7 +147,8 @@ func historyCommand(env *command.Env) *cobra.Command {
 }
 
 func reportCommand(env *command.Env) *cobra.Command {
-	return env.ViewCommand("report [ID]", "Print plan, proof and changes as Markdown for a pull request", "prism report", func(view lifecycle.View) error {
+	const short = "Print plan, proof and changes as Markdown for a pull request"
+	return env.ViewCommand("report [ID]", short, "prism report", func(view lifecycle.View) error {
 		report := view.Report()
 		return command.Show(env, map[string]string{"id": view.ID, "report": report}, report)
 	})

@@ -54,7 +54,8 @@ type audit struct {
 func Run(ctx context.Context, repo *git.Repo, text string) (Result, error) {
 	commits, err := repo.Range(ctx, text)
 	if err != nil {
-		return Result{}, &fault.Failure{Err: err, Remedy: "fetch the whole history, and name a range such as origin/main..HEAD"}
+		const remedy = "fetch the whole history, and name a range such as origin/main..HEAD"
+		return Result{}, &fault.Failure{Err: err, Remedy: remedy}
 	}
 	a := &audit{repo: repo, commits: commits, result: Result{Stories: []Story{}, Checks: []string{}}}
 	if err := a.readPolicy(ctx); err != nil {
@@ -70,7 +71,8 @@ func Run(ctx context.Context, repo *git.Repo, text string) (Result, error) {
 	if err == nil && len(a.problems) > 0 {
 		return a.result, &fault.Refusal{
 			Code: Failed, Message: text + " holds changes that no signed approval accounts for, so no check was run",
-			Remedy: "make each change through a Story, approved with `prism approve --sign`; `prism reopen` amends one", Problems: a.problems,
+			Remedy:   "make each change through a Story, approved with `prism approve --sign`; `prism reopen` amends one",
+			Problems: a.problems,
 		}
 	}
 	if err == nil {
@@ -92,8 +94,9 @@ func (a *audit) readPolicy(ctx context.Context) error {
 	}
 	if !settings.Signed() {
 		return &fault.Refusal{
-			Code: Failed, Message: "the base of the range does not have `approval: signed`, so there is no policy to audit against",
-			Remedy: "merge `approval: signed` and " + config.SignersFile + " first",
+			Code:    Failed,
+			Message: "the base of the range does not have `approval: signed`, so there is no policy to audit against",
+			Remedy:  "merge `approval: signed` and " + config.SignersFile + " first",
 		}
 	}
 	a.exempt = settings.List(config.Exempt)
@@ -195,7 +198,10 @@ func (a *audit) runChecks(ctx context.Context) error {
 	}
 	if err == nil && len(a.problems) > 0 {
 		return &fault.Refusal{
-			Code: fault.CheckFailed, Message: "the signatures hold, but approved checks fail", Remedy: "prism reopen ID FEEDBACK", Problems: a.problems,
+			Code:     fault.CheckFailed,
+			Message:  "the signatures hold, but approved checks fail",
+			Remedy:   "prism reopen ID FEEDBACK",
+			Problems: a.problems,
 		}
 	}
 	return err

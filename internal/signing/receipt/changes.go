@@ -40,7 +40,9 @@ func linesOf(content git.Content) Lines {
 }
 
 // Describe turns edits into a receipt's entries.
-func Describe(ctx context.Context, read func(context.Context, string) (git.Content, error), edits []git.Edit) ([]File, error) {
+func Describe(
+	ctx context.Context, read func(context.Context, string) (git.Content, error), edits []git.Edit,
+) ([]File, error) {
 	files := make([]File, len(edits))
 	for i, edit := range edits {
 		before, err := read(ctx, edit.From)

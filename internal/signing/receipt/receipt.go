@@ -66,7 +66,9 @@ func FolderName(item string, grant approval.Grant) string {
 
 // Files renders the receipt of an order. earlier is its MainFile from before the Story was reopened, if any.
 func Files(order lifecycle.CommitOrder, changed []File, earlier []byte) (map[string][]byte, error) {
-	receipt := Receipt{Format: format, Plan: order.Plan, Approval: Approval{order.Grant.By, order.Grant.At}, Results: order.Results}
+	receipt := Receipt{
+		Format: format, Plan: order.Plan, Approval: Approval{order.Grant.By, order.Grant.At}, Results: order.Results,
+	}
 	if before, err := parse(earlier); err == nil {
 		receipt.Rounds = slices.DeleteFunc(before.Rounds, func(round Round) bool { return round.Since.Equal(order.Since.At) })
 	}

@@ -44,7 +44,8 @@ func BenchmarkChatStart(b *testing.B) {
 	b.ReportMetric(float64(len(server.Last().Raw)), "request-bytes")
 }
 
-// BenchmarkSearch sets Grep and Glob beside ripgrep on 50,000 files, made of lines of Prism's source, and 5,000 that git ignores.
+// BenchmarkSearch sets Grep and Glob beside ripgrep on 50,000 files, made of lines of Prism's source, and 5,000
+// that git ignores.
 func BenchmarkSearch(b *testing.B) {
 	ripgrep := os.Getenv("PRISM_TEST_RIPGREP")
 	require.NotEmpty(b, ripgrep, "run this through `make bench`")
@@ -67,7 +68,8 @@ func BenchmarkSearch(b *testing.B) {
 	all := (&tools.Workspace{Root: p.Dir, Dir: p.Dir, Private: p.Home}).Tools()
 	for _, c := range []struct{ name, tool, pattern string }{
 		{"glob", "Glob", "*_spec.rb"}, {"word", "Grep", "loadWidget"}, {"any-case", "Grep", "(?i)LOADwidget"},
-		{"expression", "Grep", `func \w+Widget\d+\(`}, {"alternatives", "Grep", "loadWidget|saveGadget"}, {"no-literal", "Grep", `[a-z][A-Z][a-z]{5}\d\d`},
+		{"expression", "Grep", `func \w+Widget\d+\(`}, {"alternatives", "Grep", "loadWidget|saveGadget"},
+		{"no-literal", "Grep", `[a-z][A-Z][a-z]{5}\d\d`},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			tool := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name == c.tool })]

@@ -74,7 +74,8 @@ func storeOf(b testing.TB, issues int) *testkit.Project {
 		if i%50 == 0 {
 			kind, status, phase = "story", "open", `, "phase:story:specify"`
 		}
-		fmt.Fprintf(&lines, `{"id": "app-x%d", "title": "Issue %[1]d", "description": %q, "issue_type": %q, "status": %q, "labels": ["prism"%s]}`+"\n",
+		fmt.Fprintf(&lines, `{"id": "app-x%d", "title": "Issue %[1]d", "description": %q, `+
+			`"issue_type": %q, "status": %q, "labels": ["prism"%s]}`+"\n",
 			i, text, kind, status, phase)
 	}
 	require.Zero(b, p.Run(lines.String(), "bd", "import", "-").Code)
@@ -89,7 +90,8 @@ func writeEngrams(p *testkit.Project, text babble, count int) {
 	for i := range count {
 		kind := []string{"solution", "preference"}[i%2]
 		p.Write(fmt.Sprintf("../engrams/e%d.md", i),
-			fmt.Sprintf("---\nkind: %s\ntrigger: %s\nconfidence: 0.9\nevidence_count: 3\n---\n%s\n", kind, text.words(6), text.words(25)))
+			fmt.Sprintf("---\nkind: %s\ntrigger: %s\nconfidence: 0.9\nevidence_count: 3\n---\n%s\n",
+				kind, text.words(6), text.words(25)))
 	}
 }
 
@@ -99,7 +101,8 @@ func writeSession(p *testkit.Project, text babble, calls int) {
 		if i == calls {
 			return "", ""
 		}
-		return "assistant", fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}`, i, text.words(25))
+		return "assistant", fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}`,
+			i, text.words(25))
 	})
 }
 

@@ -10,7 +10,8 @@ import (
 	"prism/internal/test/testkit"
 )
 
-// BenchmarkHook times each kind of hook on an unchanged store, beside `bd show`, and by how much it exceeds starting the binary.
+// BenchmarkHook times each kind of hook on an unchanged store, beside `bd show`, and by how much it exceeds
+// starting the binary.
 func BenchmarkHook(b *testing.B) {
 	const (
 		edit   = `"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": {"file_path": "a.txt"}`

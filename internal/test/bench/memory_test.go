@@ -40,20 +40,23 @@ func BenchmarkMemory(b *testing.B) {
 	for _, hook := range []struct{ name, fields string }{
 		{"hook/start", `"hook_event_name": "SessionStart"`},
 		{"hook/capture", fmt.Sprintf(tool, "go test ./... -run TestTask | tail")},
-		{"hook/capture-secret", fmt.Sprintf(tool, `curl -H "Authorization: Bearer abc123" --password x https://example.com/keys.json`)},
+		{"hook/capture-secret", fmt.Sprintf(tool,
+			`curl -H "Authorization: Bearer abc123" --password x https://example.com/keys.json`)},
 	} {
 		b.Run(hook.name, func(b *testing.B) {
 			calls := 0
 			report(b, median(41, func() {
 				calls++
-				require.Empty(b, p.Run(fmt.Sprintf(`{"session_id": "s", "tool_use_id": "%d", "cwd": %q, %s}`, calls, p.Dir, hook.fields), "prism", "hook").Stderr)
+				payload := fmt.Sprintf(`{"session_id": "s", "tool_use_id": "%d", "cwd": %q, %s}`, calls, p.Dir, hook.fields)
+				require.Empty(b, p.Run(payload, "prism", "hook").Stderr)
 			}), show)
 		})
 	}
 	require.Contains(b, p.Must("prism", "log", "--last", "1"), "[REDACTED]")
 }
 
-// BenchmarkMining gives the peak memory of mining a transcript of 200 MB, in which tool results vary from 50 bytes to 3 MB.
+// BenchmarkMining gives the peak memory of mining a transcript of 200 MB, in which tool results vary from 50 bytes
+// to 3 MB.
 func BenchmarkMining(b *testing.B) {
 	p, text := testkit.Empty(b), newBabble()
 	transcript(p, func(i, written int) (string, string) {
@@ -63,7 +66,8 @@ func BenchmarkMining(b *testing.B) {
 		case i%3 == 0:
 			return "assistant", fmt.Sprintf(`{"type":"text","text":%q}`, text.words(80))
 		case i%3 == 1:
-			return "assistant", fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}`, i, text.words(12))
+			return "assistant", fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%q}}`,
+				i, text.words(12))
 		}
 		size := map[bool]int{true: 400_000, false: 8 << (i / 3 % 11)}[i%3000 == 2]
 		return "user", fmt.Sprintf(`{"type":"tool_result","tool_use_id":"t%d","content":%q}`, i, text.words(size))

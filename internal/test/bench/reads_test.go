@@ -45,5 +45,7 @@ func BenchmarkOpenSpec(b *testing.B) {
 	p.Gate(testkit.Tasks(8))
 	p.Must(openspec, "init", "--tools", "none")
 	p.Must(openspec, "new", "change", "greet")
-	report(b, median(41, func() { p.Must("prism", "status") }), median(9, func() { p.Must(openspec, "status", "--change", "greet") }))
+	ours := median(41, func() { p.Must("prism", "status") })
+	theirs := median(9, func() { p.Must(openspec, "status", "--change", "greet") })
+	report(b, ours, theirs)
 }

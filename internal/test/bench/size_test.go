@@ -43,7 +43,8 @@ func reading(t testing.TB, name, skill string) int {
 			run(artifact, "lifecycle", "submit", tickets[len(tickets)-1], "--wait", "10m")
 		}
 	}
-	plan, work := []string{demo("specify"), demo("design"), demo("breakdown")}, []string{demo("implement"), demo("review"), demo("verify")}
+	plan := []string{demo("specify"), demo("design"), demo("breakdown")}
+	work := []string{demo("implement"), demo("review"), demo("verify")}
 	start := []string{"lifecycle", "start", "Add CSV export"}
 	if name == "light" {
 		start, plan, work = append(start, "--light"), []string{plan[0] + plan[1] + plan[2]}, []string{work[0], work[2]}

@@ -37,7 +37,8 @@ func BenchmarkSteps(b *testing.B) {
 		for step.Step == "implement" {
 			p.Write(fmt.Sprintf("src/%d/%d/file%d.txt", i, i, i), step.Ticket)
 			measure("implement", func() { step = p.Implement(step) })
-			measure(map[bool]string{false: "review", true: "last-review"}[step.Task == "TASK-003"], func() { step = p.Submit(step, testkit.Accept) })
+			name := map[bool]string{false: "review", true: "last-review"}[step.Task == "TASK-003"]
+			measure(name, func() { step = p.Submit(step, testkit.Accept) })
 		}
 		measure("verify-and-commit", func() { p.Submit(step, testkit.Pass) })
 	}

@@ -22,7 +22,8 @@ func fullStory(p *testkit.Project, tasks int) {
 // BenchmarkStory takes a Story with chained Tasks from request to commit, with proof on. The baseline is a
 // script that replays the bd calls of the prompt-only predecessor.
 func BenchmarkStory(b *testing.B) {
-	replay := cmp.Or(os.Getenv("PREDECESSOR_REPLAY"), filepath.Join(testkit.Checkout(), "../shared/baseline/predecessor-story.sh"))
+	replay := cmp.Or(os.Getenv("PREDECESSOR_REPLAY"),
+		filepath.Join(testkit.Checkout(), "../shared/baseline/predecessor-story.sh"))
 	for _, size := range []struct{ tasks, issues, runs int }{{8, 10, 7}, {8, 5000, 1}, {40, 10, 1}} {
 		b.Run(fmt.Sprintf("tasks=%d/issues=%d", size.tasks, size.issues), func(b *testing.B) {
 			var ours, theirs []time.Duration

@@ -67,14 +67,17 @@ func (t tour) plan(int) {
 
 // run uses workers and a model that answer at once, so all the time is Prism's.
 func (t tour) run(int) {
-	t.Write("../done", "#!/bin/sh\ncat >/dev/null; echo '{\"summary\": \"Looked.\", \"no_change\": \"It greets already.\"}'\n")
+	t.Write("../done", "#!/bin/sh\ncat >/dev/null; "+
+		"echo '{\"summary\": \"Looked.\", \"no_change\": \"It greets already.\"}'\n")
 	t.Write("../pass", "#!/bin/sh\ncat >/dev/null; cat <<'EOF'\n"+testkit.Pass+"EOF\n")
 	step := t.Approved(testkit.Task("true"), "--light")
-	t.do("run/two-steps", "run", step.ID, "--worker", "exec:"+t.Path("../done"), "--role", "verifier=exec:"+t.Path("../pass"))
+	t.do("run/two-steps", "run", step.ID, "--worker", "exec:"+t.Path("../done"),
+		"--role", "verifier=exec:"+t.Path("../pass"))
 
 	model := modeltest.New(t.T)
 	model.Otherwise(modeltest.Say("Hello there."))
-	require.Contains(t.T, t.with("OLLAMA_HOST="+model.URL).do("chat/one-turn", "chat", "coder", "--prompt", "hi"), "Hello there.")
+	reply := t.with("OLLAMA_HOST="+model.URL).do("chat/one-turn", "chat", "coder", "--prompt", "hi")
+	require.Contains(t.T, reply, "Hello there.")
 }
 
 func (t tour) signed() {
@@ -98,7 +101,9 @@ func (t tour) setUp(int) {
 	t.do("plugins/install", "plugins", "install", "opencode")
 	t.do("plugins/uninstall", "plugins", "uninstall", "opencode")
 	source := t.T.TempDir()
-	t.In(testkit.Checkout()).Sh("git ls-files -z --cached --others --exclude-standard | tar --null --ignore-failed-read -cT - | tar -xC " + prose.ShellWord(source))
+	const copyTo = "git ls-files -z --cached --others --exclude-standard | " +
+		"tar --null --ignore-failed-read -cT - | tar -xC "
+	t.In(testkit.Checkout()).Sh(copyTo + prose.ShellWord(source))
 	t.do("plugins/generate", "plugins", "generate", source)
 	t.do("plugins/check", "plugins", "check", source)
 }

@@ -14,7 +14,8 @@ request=$(cat)
 case $request in
 *'"title":"insights"'*) echo '{"insights": []}' ;;
 *'"title":"verdicts"'*)
-  verdicts=$(printf %s "$request" | grep -o 'candidate_id\\":\\"[a-z0-9-]*' | sed 's/.*"\(.*\)/{"candidate_id": "\1", "decision": "APPROVED"}/' | paste -sd, -)
+  verdicts=$(printf %s "$request" | grep -o 'candidate_id\\":\\"[a-z0-9-]*' |
+    sed 's/.*"\(.*\)/{"candidate_id": "\1", "decision": "APPROVED"}/' | paste -sd, -)
   echo "{\"verdicts\": [$verdicts]}" ;;
 *) echo '{"candidates": []}' ;;
 esac

@@ -26,14 +26,17 @@ func (t tour) hooks(round int) {
 	hook := func(row string, kind host.Kind, fields string) string {
 		t.visited[string(kind)] = true
 		calls++
-		return t.send("hook/"+row, fmt.Sprintf(`{"session_id": %q, "cwd": %q, "hook_event_name": %q, "tool_use_id": "%d" %s}`, session, t.Dir, kind, calls, fields), "hook")
+		payload := fmt.Sprintf(`{"session_id": %q, "cwd": %q, "hook_event_name": %q, "tool_use_id": "%d" %s}`,
+			session, t.Dir, kind, calls, fields)
+		return t.send("hook/"+row, payload, "hook")
 	}
 	require.Contains(t.T, hook("start/after-a-write", host.SessionStart, ""), gate.ID)
 	for range t.repeats {
 		hook("start", host.SessionStart, "")
 		hook("prompt", host.Prompt, `, "prompt": "What does it change?"`)
 		hook("read", host.BeforeTool, `, "tool_name": "Bash", "tool_input": {"command": "grep -rn hello . | head"}`)
-		require.Contains(t.T, hook("denied-edit", host.BeforeTool, `, "tool_name": "Write", "tool_input": {"file_path": "a.txt"}`), "not approved")
+		const edit = `, "tool_name": "Write", "tool_input": {"file_path": "a.txt"}`
+		require.Contains(t.T, hook("denied-edit", host.BeforeTool, edit), "not approved")
 		hook("stop", host.Stop, "")
 	}
 	t.do("pause", "pause")
@@ -47,7 +50,8 @@ func (t tour) mcp(int) {
 	server := t.Command("prism", "mcp")
 	t.visited["prism mcp"] = true
 	began := time.Now()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "tour"}, nil).Connect(t.T.Context(), &sdk.CommandTransport{Command: server}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "tour"}, nil)
+	session, err := client.Connect(t.T.Context(), &sdk.CommandTransport{Command: server}, nil)
 	require.NoError(t.T, err)
 	defer session.Close()
 	t.note("mcp/connect", time.Since(began), peakMiB(t.Project, server.Process.Pid))
@@ -62,7 +66,8 @@ func (t tour) mcp(int) {
 		t.note("mcp/"+tool, took, peakMiB(t.Project, server.Process.Pid))
 		return text
 	}
-	ticket := regexp.MustCompile(`app-\w+@[\w-]+`).FindString(call("prism_start", map[string]string{"request": "Greet people"}))
+	firstStep := call("prism_start", map[string]string{"request": "Greet people"})
+	ticket := regexp.MustCompile(`app-\w+@[\w-]+`).FindString(firstStep)
 	id, _ := lifecycle.TicketItem(ticket)
 	call("prism_submit", map[string]string{"ticket": ticket, "artifact": testkit.Spec})
 	call("prism_record", map[string]string{"text": t.text.words(12)})

@@ -28,7 +28,8 @@ var (
 	large = size{"large", 5000, 20_000, 80, 10_000, 100_000, 200}
 )
 
-// tour goes through every command, hook event, MCP tool and dashboard endpoint of one project, and notes what each costs.
+// tour goes through every command, hook event, MCP tool and dashboard endpoint of one project, and notes what each
+// costs.
 type tour struct {
 	*testkit.Project
 	size
@@ -51,7 +52,9 @@ func takeTour(tb testing.TB, size size, rounds, repeats int) *ledger {
 	commitFiles(t.Project, size.files)
 	t.fillMemory()
 	for round := range rounds {
-		for _, part := range []func(round int){t.story, t.plan, t.hooks, t.run, t.mcp, t.memory, t.skillsAndRegistries, t.dashboard, t.setUp} {
+		for _, part := range []func(round int){
+			t.story, t.plan, t.hooks, t.run, t.mcp, t.memory, t.skillsAndRegistries, t.dashboard, t.setUp,
+		} {
 			part(round)
 		}
 	}

@@ -82,12 +82,14 @@ func (p *Page) Open(address string) *Page {
 
 // Resize sets the size of the window, in CSS pixels.
 func (p *Page) Resize(width, height int) {
-	require.NoError(p.t, p.SetViewport(&proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1}))
+	viewport := &proto.EmulationSetDeviceMetricsOverride{Width: width, Height: height, DeviceScaleFactor: 1}
+	require.NoError(p.t, p.SetViewport(viewport))
 }
 
 // Prefer sets the system's colour scheme: "light" or "dark".
 func (p *Page) Prefer(scheme string) {
-	require.NoError(p.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(p))
+	features := []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+	require.NoError(p.t, proto.EmulationSetEmulatedMedia{Features: features}.Call(p))
 }
 
 // Value runs a JavaScript function in the page.
@@ -114,7 +116,8 @@ func (p *Page) Await(selector, text string) {
 		if texts := p.Texts(selector); len(texts) > 0 && strings.Contains(strings.Join(texts, "\n"), text) {
 			return
 		} else if time.Now().After(deadline) {
-			require.Failf(p.t, "it did not appear", "%q in %s, which has %q, on a page with %q", text, selector, texts, p.Texts("body"))
+			require.Failf(p.t, "it did not appear", "%q in %s, which has %q, on a page with %q",
+				text, selector, texts, p.Texts("body"))
 		}
 	}
 }
@@ -126,7 +129,8 @@ func (p *Page) Press(selector, text string) {
 	p.Await(selector, text)
 	at := Value[proto.Point](p, `async (selector, text) => {
 		for (;; await new Promise(resolve => setTimeout(resolve, 20))) {
-			const element = [...document.querySelectorAll(selector)].find(e => e.checkVisibility() && e.innerText.includes(text));
+			const element = [...document.querySelectorAll(selector)]
+				.find(e => e.checkVisibility() && e.innerText.includes(text));
 			if (!element) continue;
 			element.scrollIntoView({block: "center"});
 			const box = element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
@@ -150,7 +154,9 @@ func (p *Page) TabTo(text string) {
 	var passed []string
 	for range most {
 		p.Key(input.Tab)
-		focused := Value[string](p, `() => document.activeElement.matches(":focus-visible") ? document.activeElement.innerText : ""`)
+		const focusedText = `() => document.activeElement.matches(":focus-visible") ? ` +
+			`document.activeElement.innerText : ""`
+		focused := Value[string](p, focusedText)
 		if passed = append(passed, focused); strings.Contains(focused, text) {
 			return
 		}

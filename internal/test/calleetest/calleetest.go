@@ -33,7 +33,8 @@ func Double(p *testkit.Project, version, role string) *testkit.Project {
 	p.T.Helper()
 	dir := filepath.Join(testkit.Bin(p.T), "double")
 	build.Do(func() {
-		cmd := exec.CommandContext(context.Background(), "go", "build", "-o", filepath.Join(dir, "callee"), "./internal/test/calleetest/callee")
+		const source = "./internal/test/calleetest/callee"
+		cmd := exec.CommandContext(context.Background(), "go", "build", "-o", filepath.Join(dir, "callee"), source)
 		cmd.Dir = testkit.Checkout()
 		if out, err := cmd.CombinedOutput(); err != nil {
 			build.err = fmt.Errorf("build the double: %w: %s", err, out)
@@ -43,7 +44,8 @@ func Double(p *testkit.Project, version, role string) *testkit.Project {
 	return p.OnPath(dir).With("DOUBLE_VERSION="+version, "DOUBLE_ROLE="+role)
 }
 
-// RealOrDouble is Double, unless the scripts have found a real callee. That gets the user's home, for its provider's login.
+// RealOrDouble is Double, unless the scripts have found a real callee.
+// That gets the user's home, for its provider's login.
 func RealOrDouble(p *testkit.Project, role string) *testkit.Project {
 	if binary := os.Getenv(realVariable); binary != "" {
 		return p.OnPath(filepath.Dir(binary)).OnPath(testkit.Bin(p.T)).With("HOME="+os.Getenv("HOME"), "PRISM_HOME="+p.Home)

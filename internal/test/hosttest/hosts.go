@@ -30,7 +30,8 @@ var Claude = &Host{
 	Name:    "claude",
 	program: "@anthropic-ai/claude-code-linux-%s/claude",
 	connect: func(s *Session) {
-		s.Env = append(s.Env, "ANTHROPIC_BASE_URL="+s.Model.URL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		s.Env = append(s.Env, "ANTHROPIC_BASE_URL="+s.Model.URL, "ANTHROPIC_API_KEY=dummy",
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		s.WriteHome(".claude.json", modeltest.JSON(modeltest.Object{
 			"hasCompletedOnboarding": true,
 			"customApiKeyResponses":  modeltest.Object{"approved": []string{"dummy"}},
@@ -121,7 +122,9 @@ var OpenCode = &Host{
 			"models":  modeltest.Object{"m": modeltest.Object{}},
 		}
 		s.Env = append(s.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "npm_config_offline=true",
-			"OPENCODE_CONFIG_CONTENT="+modeltest.JSON(modeltest.Object{"model": "mock/m", "provider": modeltest.Object{"mock": provider}}))
+			"OPENCODE_CONFIG_CONTENT="+modeltest.JSON(modeltest.Object{
+				"model": "mock/m", "provider": modeltest.Object{"mock": provider},
+			}))
 	},
 	headless: []string{"run"},
 	resume:   []string{"run", "--continue"},

@@ -21,6 +21,7 @@ func (s *Session) Submit(artifact string) modeltest.Step {
 			modeltest.Say("There is no ticket.")(w, request)
 			return
 		}
-		s.Shell(fmt.Sprintf("prism lifecycle submit %s <<'EOF'\n%s\nEOF", tickets[len(tickets)-1][1], strings.TrimSpace(artifact)))(w, request)
+		ticket := tickets[len(tickets)-1][1]
+		s.Shell(fmt.Sprintf("prism lifecycle submit %s <<'EOF'\n%s\nEOF", ticket, strings.TrimSpace(artifact)))(w, request)
 	}
 }

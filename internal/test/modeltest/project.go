@@ -17,7 +17,9 @@ func Project(t *testing.T, files ...string) *testkit.Project {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	p := &testkit.Project{T: t, Dir: filepath.Join(root, "app"), Home: filepath.Join(root, "home")}
-	for _, name := range []string{"PRISM_HOME", "XDG_CONFIG_HOME", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL"} {
+	for _, name := range []string{
+		"PRISM_HOME", "XDG_CONFIG_HOME", "OPENROUTER_API_KEY", "OPENAI_API_KEY", "OPENAI_BASE_URL",
+	} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", p.Home)

@@ -17,7 +17,8 @@ const Key = "test-key"
 // Server has the models "coder" and "org/other", which call tools, "plain", which does not, and "cloud".
 type Server struct {
 	URL string
-	// Aside, if set before the first request, tells those that are no part of the script. They get a word, and are not listed.
+	// Aside, if set before the first request, tells those that are no part of the script.
+	// They get a word, and are not listed.
 	Aside func(Request) bool
 
 	mu       sync.Mutex
@@ -35,7 +36,8 @@ func New(t testing.TB, script ...Step) *Server {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
 	}
 	fixed("GET /api/tags", `{"models":[{"name":"cloud"},{"name":"plain"},{"name":"coder"},{"name":"org/other"}]}`)
-	fixed("GET /v1/models", `{"data":[{"id":"anthropic/coder","context_length":200000,"supported_parameters":["tools","structured_outputs"]},
+	fixed("GET /v1/models", `{"data":[{"id":"anthropic/coder","context_length":200000,`+
+		`"supported_parameters":["tools","structured_outputs"]},
 		{"id":"vendor/plain","context_length":8000,"supported_parameters":["temperature"]}]}`)
 	mux.HandleFunc("GET /v1/key", func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer "+Key {

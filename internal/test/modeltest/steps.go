@@ -74,7 +74,8 @@ func Tool(name string, arguments ...string) string {
 }
 
 func toolLine(name, arguments string) string {
-	return `{"message":{"role":"assistant","tool_calls":[{"function":{"name":"` + name + `","arguments":` + arguments + `}}]}}`
+	call := `{"function":{"name":"` + name + `","arguments":` + arguments + `}}`
+	return `{"message":{"role":"assistant","tool_calls":[` + call + `]}}`
 }
 
 // Calls answers with lines made by Tool.

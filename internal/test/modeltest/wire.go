@@ -34,7 +34,8 @@ type Reply struct {
 
 // streams holds each API's way to send a reply, by its path.
 var streams = map[string]func(w io.Writer, id string, reply Reply){
-	"/api/chat": streamOllama, "/v1/messages": streamMessages, "/v1/responses": streamResponses, "/v1/chat/completions": streamChat,
+	"/api/chat": streamOllama, "/v1/messages": streamMessages,
+	"/v1/responses": streamResponses, "/v1/chat/completions": streamChat,
 }
 
 // replies numbers the replies, since hosts need the IDs of messages and calls to differ.
@@ -110,17 +111,22 @@ func streamResponses(w io.Writer, id string, reply Reply) {
 	sendEvent(w, "response.output_item.done", Object{"output_index": 0, "item": item})
 	sendEvent(w, "response.completed", Object{"response": Object{
 		"id": "resp_" + id, "status": "completed", "output": []Object{item},
-		"usage": Object{"input_tokens": inputTokens, "output_tokens": outputTokens, "total_tokens": inputTokens + outputTokens},
+		"usage": Object{
+			"input_tokens": inputTokens, "output_tokens": outputTokens, "total_tokens": inputTokens + outputTokens,
+		},
 	}})
 }
 
 func streamChat(w io.Writer, id string, reply Reply) {
 	delta, finish := Object{"role": "assistant", "content": reply.Text}, "stop"
 	if reply.Tool != "" {
-		call := Object{"index": 0, "id": "call_" + id, "type": "function", "function": Object{"name": reply.Tool, "arguments": reply.Input}}
+		function := Object{"name": reply.Tool, "arguments": reply.Input}
+		call := Object{"index": 0, "id": "call_" + id, "type": "function", "function": function}
 		delta, finish = Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
 	}
-	usage := Object{"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens}
+	usage := Object{
+		"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens,
+	}
 	for _, chunk := range []Object{
 		{"choices": []Object{{"index": 0, "delta": delta}}},
 		{"choices": []Object{{"index": 0, "delta": Object{}, "finish_reason": finish}}, "usage": usage},

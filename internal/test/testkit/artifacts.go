@@ -34,7 +34,8 @@ func Tasks(n int) string {
 	out.WriteString("tasks:\n")
 	for i := 1; i <= n; i++ {
 		key := fmt.Sprintf("TASK-%03d", i)
-		fmt.Fprintf(&out, "  - key: %s\n    title: Write part %d\n    covers: [REQ-HI-001]\n    done_when: It says hello.\n    check: grep -q hello %s\n", key, i, Part(key))
+		fmt.Fprintf(&out, "  - key: %s\n    title: Write part %d\n    covers: [REQ-HI-001]\n"+
+			"    done_when: It says hello.\n    check: grep -q hello %s\n", key, i, Part(key))
 		if i > 1 {
 			fmt.Fprintf(&out, "    after: [TASK-%03d]\n", i-1)
 		}
@@ -44,7 +45,9 @@ func Tasks(n int) string {
 
 // Task is a breakdown of one Task with this check, and any further fields.
 func Task(check string, fields ...string) string {
-	return fmt.Sprintf("tasks: [{key: TASK-001, title: Do it, covers: [REQ-HI-001], done_when: It works., check: %q, %s}]\n", check, strings.Join(fields, ", "))
+	return fmt.Sprintf("tasks: [{key: TASK-001, title: Do it, covers: [REQ-HI-001], "+
+		"done_when: It works., check: %q, %s}]\n",
+		check, strings.Join(fields, ", "))
 }
 
 // Part is the file that a Task of Tasks is to write.

@@ -93,7 +93,8 @@ func (p *Project) Next(id string) lifecycle.Step {
 // however busy the machine is.
 func (p *Project) Submit(step lifecycle.Step, artifact string, flags ...string) lifecycle.Step {
 	p.T.Helper()
-	return JSON[lifecycle.Step](p, 0, artifact, append([]string{"lifecycle", "submit", step.Ticket, "--wait", "10m"}, flags...)...)
+	args := append([]string{"lifecycle", "submit", step.Ticket, "--wait", "10m"}, flags...)
+	return JSON[lifecycle.Step](p, 0, artifact, args...)
 }
 
 // Approve approves the plan at a gate, by its digest.

@@ -42,7 +42,8 @@ func (s *Screen) Text() string {
 // See waits until the screen matches a regular expression, in which a dot matches a line end too.
 func (s *Screen) See(expression string) string {
 	s.project.T.Helper()
-	require.EventuallyWithT(s.project.T, func(c *assert.CollectT) { assert.Regexp(c, "(?s)"+expression, s.Text()) }, 2*time.Minute, 20*time.Millisecond)
+	shown := func(c *assert.CollectT) { assert.Regexp(c, "(?s)"+expression, s.Text()) }
+	require.EventuallyWithT(s.project.T, shown, 2*time.Minute, 20*time.Millisecond)
 	return s.Text()
 }
 

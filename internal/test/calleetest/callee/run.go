@@ -116,7 +116,8 @@ func shell(line string, env ...string) *exec.Cmd {
 
 func role(n *node, prompt string) (string, error) {
 	cmd := shell(os.Getenv("DOUBLE_ROLE"),
-		"ROLE="+n.ID, "PROVIDER="+n.spec.Provider.Type, "MODEL="+n.spec.Provider.Model, "PERMISSIONS="+n.spec.Permissions.Mode)
+		"ROLE="+n.ID, "PROVIDER="+n.spec.Provider.Type,
+		"MODEL="+n.spec.Provider.Model, "PERMISSIONS="+n.spec.Permissions.Mode)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(prompt), os.Stderr
 	output, err := cmd.Output()
 	reply, record, _ := strings.Cut(strings.TrimSpace(string(output)), "\n\ncallee.control.v1.")
