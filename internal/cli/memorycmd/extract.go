@@ -23,7 +23,8 @@ func extractionText(counts extract.Counts) string {
 	if counts.Observations+counts.Extracted == 0 {
 		return "Nothing is pending."
 	}
-	return fmt.Sprintf("Observations read: %d. Extracted %d: approved %d, modified %d, rejected %d. Known engrams confirmed: %d.",
+	return fmt.Sprintf("Observations read: %d. Extracted %d: approved %d, modified %d, rejected %d. "+
+		"Known engrams confirmed: %d.",
 		counts.Observations, counts.Extracted, counts.Approved, counts.Modified, counts.Rejected, counts.Confirmed)
 }
 
@@ -32,7 +33,8 @@ const usualBatches = 5
 func extractCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "extract", Short: "Draw engrams from the pending observations", Args: cobra.NoArgs,
-		Long: "Draw engrams from the pending observations: a fast model proposes, and a strong one judges. It spends your model quota.",
+		Long: "Draw engrams from the pending observations: a fast model proposes, and a strong one judges. " +
+			"It spends your model quota.",
 	}
 	extractor := extractorFlag(cmd)
 	batches := cmd.Flags().Int("batches", usualBatches, "the most batches, of two model calls each")
@@ -53,7 +55,10 @@ func extractCommand(env *command.Env) *cobra.Command {
 }
 
 func reviewCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "review", Short: "Have a model read a session for insights, which the next extraction takes up", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "review", Short: "Have a model read a session for insights, which the next extraction takes up",
+		Args: cobra.NoArgs,
+	}
 	extractor := extractorFlag(cmd)
 	session := cmd.Flags().String("session", "", "the session's ID, if not the latest")
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
@@ -68,7 +73,8 @@ func reviewCommand(env *command.Env) *cobra.Command {
 func unlockCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "unlock", Short: "End the pause that follows an extraction", Args: cobra.NoArgs,
-		Long: "End the pause that follows an extraction, which grows with each failure. The lock itself ends with its process.",
+		Long: "End the pause that follows an extraction, which grows with each failure. " +
+			"The lock itself ends with its process.",
 	}
 	return withMemory(env, cmd, func(_ context.Context, m *memory.Memory, _ []string) error {
 		if err := m.Resume(); err != nil {

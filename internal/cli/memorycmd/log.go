@@ -32,7 +32,8 @@ func logCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return command.Show(env, map[string][]memory.Decision{"decisions": decisions}, cmp.Or(decisionLines(decisions), "There are none."))
+			text := cmp.Or(decisionLines(decisions), "There are none.")
+			return command.Show(env, map[string][]memory.Decision{"decisions": decisions}, text)
 		}
 		var filter memory.LogFilter
 		if *insights {
@@ -42,7 +43,8 @@ func logCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return showObservations(env, observations, "There are none. `prism enable` turns capture on, and `prism analyze-sessions` mines past sessions.")
+		const none = "There are none. `prism enable` turns capture on, and `prism analyze-sessions` mines past sessions."
+		return showObservations(env, observations, none)
 	})
 }
 
@@ -50,7 +52,10 @@ func showObservations(env *command.Env, observations []memory.Observation, none 
 	const longest = 160
 	rows := [][]string{{"ID", "WHEN", "SESSION", "EVENT", "TEXT"}}
 	for _, o := range observations {
-		rows = append(rows, []string{fmt.Sprint(o.ID), o.At.Format(time.DateTime), prose.Cell(o.Session), prose.Cell(string(o.Event) + " " + o.Tool), prose.Shorten(prose.Cell(o.Text), longest)})
+		rows = append(rows, []string{
+			fmt.Sprint(o.ID), o.At.Format(time.DateTime), prose.Cell(o.Session),
+			prose.Cell(string(o.Event) + " " + o.Tool), prose.Shorten(prose.Cell(o.Text), longest),
+		})
 	}
 	return command.Show(env, map[string][]memory.Observation{"observations": observations}, term.Table(rows, none))
 }
@@ -58,7 +63,8 @@ func showObservations(env *command.Env, observations []memory.Observation, none 
 func decisionLines(decisions []memory.Decision) string {
 	var out strings.Builder
 	for _, decision := range decisions {
-		fmt.Fprintf(&out, "%s  %-8s  %s\n", decision.At.Local().Format(time.DateTime), decision.Verdict, prose.Cell(decision.Candidate))
+		when := decision.At.Local().Format(time.DateTime)
+		fmt.Fprintf(&out, "%s  %-8s  %s\n", when, decision.Verdict, prose.Cell(decision.Candidate))
 		for _, gate := range slices.Sorted(maps.Keys(decision.Failed)) {
 			fmt.Fprintf(&out, "    %s: %s\n", gate, prose.Cell(decision.Failed[gate]))
 		}
@@ -82,7 +88,8 @@ func statsCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		rows := [][]string{
-			{"Retrievals", fmt.Sprintf("%d in %d days, %+d on the days before", stats.Retrievals, stats.Days, stats.Retrievals-stats.Previous)},
+			{"Retrievals", fmt.Sprintf("%d in %d days, %+d on the days before",
+				stats.Retrievals, stats.Days, stats.Retrievals-stats.Previous)},
 			{"Searches with a hit", fmt.Sprintf("%d of %d", stats.Hits, stats.Searches)},
 			{"Pushes", fmt.Sprint(stats.Pushes)},
 		}
@@ -92,7 +99,8 @@ func statsCommand(env *command.Env) *cobra.Command {
 		for _, tally := range stats.Top {
 			rows = append(rows, []string{fmt.Sprintf("Retrieved %d×", tally.Count), tally.ID})
 		}
-		rows = append(rows, []string{"Not retrieved", strings.TrimSuffix(fmt.Sprintf("%d: %s", stats.Unretrieved, strings.Join(stats.Never, ", ")), ": ")})
+		unretrieved := strings.TrimSuffix(fmt.Sprintf("%d: %s", stats.Unretrieved, strings.Join(stats.Never, ", ")), ": ")
+		rows = append(rows, []string{"Not retrieved", unretrieved})
 		return command.Show(env, stats, term.Columns(rows))
 	})
 }

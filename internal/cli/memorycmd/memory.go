@@ -46,7 +46,8 @@ func withMemory(env *command.Env, cmd *cobra.Command, run memoryRun) *cobra.Comm
 }
 
 func memoryCommand(env *command.Env) *cobra.Command {
-	return command.Group("memory", "List, read, export and import engrams", listEngramsCommand(env), showEngramCommand(env), exportCommand(env), importCommand(env), projectsCommand(env))
+	return command.Group("memory", "List, read, export and import engrams",
+		listEngramsCommand(env), showEngramCommand(env), exportCommand(env), importCommand(env), projectsCommand(env))
 }
 
 func engramTable(engrams []memory.Engram) string {
@@ -59,13 +60,16 @@ func engramTable(engrams []memory.Engram) string {
 		} else if e.State != memory.Active {
 			score += " " + string(e.State)
 		}
-		rows = append(rows, []string{e.ID, string(e.Scope), string(e.Kind), score, prose.Cell(e.Domain), prose.Shorten(prose.Cell(e.Text), longest)})
+		text := prose.Shorten(prose.Cell(e.Text), longest)
+		rows = append(rows, []string{e.ID, string(e.Scope), string(e.Kind), score, prose.Cell(e.Domain), text})
 	}
 	return term.Table(rows, `Nothing is learned yet. To teach a rule: prism learn "TEXT"`)
 }
 
 func listEngramsCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the project's and the global engrams, by falling confidence", Args: cobra.NoArgs}
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the project's and the global engrams, by falling confidence", Args: cobra.NoArgs,
+	}
 	all := cmd.Flags().Bool("all", false, "include the archived")
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		states := []memory.State{memory.Active, memory.Proposed}
@@ -81,7 +85,10 @@ func listEngramsCommand(env *command.Env) *cobra.Command {
 }
 
 func showEngramCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Print an engram with its evidence", Args: cobra.ExactArgs(1), ValidArgsFunction: CompleteEngram}
+	cmd := &cobra.Command{
+		Use: "show ID", Short: "Print an engram with its evidence",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: CompleteEngram,
+	}
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engram, err := m.Get(ctx, args[0])
 		if err != nil {
@@ -110,12 +117,15 @@ func exportCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return command.Show(env, map[string][]string{"files": files}, fmt.Sprintf("Engrams written under %s: %d.", args[0], len(files)))
+		text := fmt.Sprintf("Engrams written under %s: %d.", args[0], len(files))
+		return command.Show(env, map[string][]string{"files": files}, text)
 	})
 }
 
 func importCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "import PATH...", Short: "Read engrams from Markdown files, or folders of them", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{
+		Use: "import PATH...", Short: "Read engrams from Markdown files, or folders of them", Args: cobra.MinimumNArgs(1),
+	}
 	return command.Personal(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		stored, err := m.Import(ctx, args...)
 		if err != nil {
@@ -140,7 +150,8 @@ func projectsCommand(env *command.Env) *cobra.Command {
 		for _, project := range projects {
 			rows = append(rows, []string{project.ID, prose.Cell(project.Name), prose.Cell(project.Remote)})
 		}
-		return command.Show(env, map[string][]memory.Project{"projects": projects}, term.Table(rows, "No project has stored anything yet."))
+		text := term.Table(rows, "No project has stored anything yet.")
+		return command.Show(env, map[string][]memory.Project{"projects": projects}, text)
 	})
 }
 

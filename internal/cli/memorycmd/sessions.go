@@ -19,8 +19,8 @@ import (
 	"prism/internal/prose"
 )
 
-// mining is the result of analyze-sessions.
-type mining struct {
+// miningResult is the result of analyze-sessions.
+type miningResult struct {
 	transcript.Mined
 	Extraction *extract.Counts `json:"extraction,omitempty"`
 }
@@ -30,7 +30,8 @@ func analyzeSessionsCommand(env *command.Env) *cobra.Command {
 	var options transcript.Options
 	cmd := &cobra.Command{
 		Use: "analyze-sessions [QUERY...]", Short: "Mine past sessions, or search what was mined and captured",
-		Long: "Mine the new part of this project's Claude Code, Cursor and Codex transcripts. With a QUERY, search what was\n" +
+		Long: "Mine the new part of this project's Claude Code, Cursor and Codex transcripts. " +
+			"With a QUERY, search what was\n" +
 			"mined and captured instead. Only --extract uses a model.",
 	}
 	extractor, flags := extractorFlag(cmd), cmd.Flags()
@@ -43,7 +44,7 @@ func analyzeSessionsCommand(env *command.Env) *cobra.Command {
 	list := flags.Bool("list", false, "list the sessions, and write nothing")
 	extracting := flags.Bool("extract", false, "run an extraction afterwards")
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
-		err := narrow(&selection, *source, *since)
+		err := narrowSelection(&selection, *source, *since)
 		if err == nil && selection.Everywhere {
 			err = command.RequirePerson(cmd, args)
 		}
@@ -55,7 +56,7 @@ func analyzeSessionsCommand(env *command.Env) *cobra.Command {
 		case *list:
 			return listSessions(env, transcript.Find(m, selection))
 		}
-		var result mining
+		var result miningResult
 		result.Mined, err = transcript.MineAll(ctx, m, selection, options)
 		if err != nil {
 			return err
@@ -74,12 +75,13 @@ func analyzeSessionsCommand(env *command.Env) *cobra.Command {
 	})
 }
 
-func narrow(selection *transcript.Selection, source, since string) (err error) {
+func narrowSelection(selection *transcript.Selection, source, since string) (err error) {
 	const help = "prism analyze-sessions --help"
 	if source = strings.ToLower(source); slices.Contains(transcript.Sources(), source) {
 		selection.Source = source
 	} else if source != "all" {
-		return fault.Misuse(fmt.Sprintf("--source must be %s or all, not %q", strings.Join(transcript.Sources(), ", "), source), help)
+		sources := strings.Join(transcript.Sources(), ", ")
+		return fault.Misuse(fmt.Sprintf("--source must be %s or all, not %q", sources, source), help)
 	}
 	if since != "" {
 		if selection.Since, err = time.ParseInLocation(time.DateOnly, since, time.Local); err != nil {
@@ -89,21 +91,29 @@ func narrow(selection *transcript.Selection, source, since string) (err error) {
 	return command.Positive("last", cmp.Or(selection.Last, 1))
 }
 
-func searchSessions(ctx context.Context, env *command.Env, m *memory.Memory, query string, selection transcript.Selection) error {
+func searchSessions(
+	ctx context.Context, env *command.Env, m *memory.Memory, query string, selection transcript.Selection,
+) error {
 	const usualResults = 10
 	found, err := m.SearchObservations(ctx, memory.Inquiry{
-		Query: query, Limit: cmp.Or(selection.Last, usualResults), Source: selection.Source, Since: selection.Since, Everywhere: selection.Everywhere,
+		Query: query, Limit: cmp.Or(selection.Last, usualResults),
+		Source: selection.Source, Since: selection.Since, Everywhere: selection.Everywhere,
 	})
 	if err != nil {
 		return err
 	}
-	return showObservations(env, found, "Nothing matches. To include sessions that are not mined yet, first run: prism analyze-sessions")
+	const none = "Nothing matches. To include sessions that are not mined yet, first run: prism analyze-sessions"
+	return showObservations(env, found, none)
 }
 
 func listSessions(env *command.Env, files []transcript.File) error {
 	rows := [][]string{{"SESSION", "SOURCE", "PROJECT", "CHANGED", "BYTES"}}
 	for _, file := range files {
-		rows = append(rows, []string{prose.Cell(file.Session), file.Source, prose.Cell(file.Project.Name), file.Modified.Format(time.DateTime), fmt.Sprint(file.Size)})
+		rows = append(rows, []string{
+			prose.Cell(file.Session), file.Source, prose.Cell(file.Project.Name),
+			file.Modified.Format(time.DateTime), fmt.Sprint(file.Size),
+		})
 	}
-	return command.Show(env, map[string][]transcript.File{"sessions": files}, term.Table(rows, "No transcript of Claude Code, Cursor or Codex was found."))
+	text := term.Table(rows, "No transcript of Claude Code, Cursor or Codex was found.")
+	return command.Show(env, map[string][]transcript.File{"sessions": files}, text)
 }

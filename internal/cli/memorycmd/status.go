@@ -25,7 +25,8 @@ func StatusText(status *engine.MemoryStatus, settings config.Config) string {
 	}
 	text := fmt.Sprintf("\n\nMemory: %d active%s; %d archived.", status.Active, strings.Join(sources, ""), status.Archived)
 	if status.Capture {
-		text += fmt.Sprintf(" Capture is on; observations pending: %d (extract_threshold %s).", status.Pending, settings.Value(config.ExtractThreshold))
+		text += fmt.Sprintf(" Capture is on; observations pending: %d (extract_threshold %s).",
+			status.Pending, settings.Value(config.ExtractThreshold))
 	} else if status.Pending > 0 {
 		text += fmt.Sprintf(" Observations pending for `prism extract`: %d.", status.Pending)
 	}
@@ -36,7 +37,8 @@ func StatusText(status *engine.MemoryStatus, settings config.Config) string {
 		text += "For the rest: prism memory list\n"
 	}
 	if status.Proposed > 0 {
-		text += fmt.Sprintf("Recorded by agents, and waiting for `prism extract` or your `prism restore ID`: %d.\n", status.Proposed)
+		text += fmt.Sprintf("Recorded by agents, and waiting for `prism extract` or your `prism restore ID`: %d.\n",
+			status.Proposed)
 	}
 	for _, failure := range status.Failures {
 		text += fmt.Sprintf("Extraction failed at %s: %s\n", failure.At.Local().Format(time.DateTime), failure.Reason)

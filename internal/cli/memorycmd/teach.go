@@ -17,7 +17,8 @@ func learnCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn TEXT...",
 		Short: "Teach a standing rule",
-		Long: "Teach a standing rule, which every session and the briefs that it bears on will carry. A TEXT of - is read from stdin.\n" +
+		Long: "Teach a standing rule, which every session and the briefs that it bears on will carry. " +
+			"A TEXT of - is read from stdin.\n" +
 			"In an agent's shell it is only recorded, and becomes a rule once it passes the gates.",
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -45,7 +46,8 @@ func learnCommand(env *command.Env) *cobra.Command {
 		said := fmt.Sprintf("Learned %s (%s): %s", stored.ID, stored.Scope, stored.Line()) +
 			"\nSessions get it, and so do the briefs that it bears on. For every brief: prism pin " + stored.ID
 		if stored.State != memory.Active {
-			said = fmt.Sprintf("This is an agent's shell, so %[1]s is %[2]s, and no rule yet. A person can make it one: prism restore %[1]s", stored.ID, stored.State)
+			said = fmt.Sprintf("This is an agent's shell, so %[1]s is %[2]s, and no rule yet. "+
+				"A person can make it one: prism restore %[1]s", stored.ID, stored.State)
 		} else if stored.Known {
 			said = "Known already: " + stored.ID
 		}
@@ -61,8 +63,11 @@ func redactionNotice(engram memory.Engram) string {
 	return "\nWhat looked like a secret was left out. If it was none, reword it: prism correct " + engram.ID + " TEXT"
 }
 
-// editCommand makes a person's command that changes one engram, and says what became of it.
-func editCommand(env *command.Env, cmd *cobra.Command, edit func(context.Context, *memory.Memory, []string) (engram memory.Engram, said string, err error)) *cobra.Command {
+// engramEdit changes one engram, and says what became of it.
+type engramEdit func(ctx context.Context, m *memory.Memory, args []string) (_ memory.Engram, said string, _ error)
+
+// editCommand makes a person's command out of an edit.
+func editCommand(env *command.Env, cmd *cobra.Command, edit engramEdit) *cobra.Command {
 	if cmd.ValidArgsFunction = CompleteEngram; cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
@@ -76,41 +81,47 @@ func editCommand(env *command.Env, cmd *cobra.Command, edit func(context.Context
 }
 
 func correctCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "correct ID TEXT...", Short: "Replace an engram with a correction", Args: cobra.MinimumNArgs(2)}
-	return editCommand(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
+	cmd := &cobra.Command{
+		Use: "correct ID TEXT...", Short: "Replace an engram with a correction", Args: cobra.MinimumNArgs(2),
+	}
+	edit := func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		text, err := env.Words("text", args[1:])
 		if err != nil {
 			return memory.Engram{}, "", err
 		}
 		engram, err := m.Correct(ctx, args[0], text)
 		return engram, "Replaced it with " + engram.ID + "." + redactionNotice(engram), err
-	})
+	}
+	return editCommand(env, cmd, edit)
 }
 
 func forgetCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "forget ID", Short: "Archive an engram"}
-	return editCommand(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
+	edit := func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Forget(ctx, args[0])
 		return engram, "Archived. To undo it: prism restore " + engram.ID, err
-	})
+	}
+	return editCommand(env, cmd, edit)
 }
 
 func restoreCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "restore ID", Short: "Make an archived or recorded engram active"}
-	return editCommand(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
+	edit := func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Restore(ctx, args[0])
 		return engram, engram.ID + " is active.", err
-	})
+	}
+	return editCommand(env, cmd, edit)
 }
 
 func pinCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "pin ID", Short: "Stop an engram's decay, and put it first in every session and brief"}
 	off := cmd.Flags().Bool("off", false, "take the pin away")
-	return editCommand(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
+	edit := func(ctx context.Context, m *memory.Memory, args []string) (memory.Engram, string, error) {
 		engram, err := m.Pin(ctx, args[0], !*off)
 		if *off {
 			return engram, engram.ID + " is not pinned.", err
 		}
 		return engram, engram.ID + " is pinned.", err
-	})
+	}
+	return editCommand(env, cmd, edit)
 }

@@ -15,8 +15,8 @@ import (
 	"prism/internal/prose"
 )
 
-// quietly returns a show that the command's --quiet silences.
-func quietly[T any](env *command.Env, cmd *cobra.Command) func(T, string) error {
+// quietFlag returns a show that the command's --quiet silences.
+func quietFlag[T any](env *command.Env, cmd *cobra.Command) func(T, string) error {
 	quiet := cmd.Flags().Bool("quiet", false, "print nothing but errors")
 	return func(value T, text string) error {
 		if *quiet && !env.JSON {
@@ -28,13 +28,14 @@ func quietly[T any](env *command.Env, cmd *cobra.Command) func(T, string) error 
 
 func syncCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "sync", Short: "Rewrite the context files that hosts load", Args: cobra.NoArgs}
-	report := quietly[memory.Synced](env, cmd)
+	report := quietFlag[memory.Synced](env, cmd)
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		synced, err := m.Sync(ctx)
 		if err != nil {
 			return err
 		}
-		text := fmt.Sprintf("Standing rules: %d, in %s.", len(synced.Engrams), cmp.Or(strings.Join(synced.Files, ", "), "no file"))
+		files := cmp.Or(strings.Join(synced.Files, ", "), "no file")
+		text := fmt.Sprintf("Standing rules: %d, in %s.", len(synced.Engrams), files)
 		for _, file := range synced.Foreign {
 			text += "\nLeft alone, since Prism did not write it: " + file
 		}
@@ -43,26 +44,34 @@ func syncCommand(env *command.Env) *cobra.Command {
 }
 
 func maintainCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "maintain", Short: "Archive what has lapsed, and delete what has expired", Args: cobra.NoArgs}
-	report := quietly[memory.Maintenance](env, cmd)
+	cmd := &cobra.Command{
+		Use: "maintain", Short: "Archive what has lapsed, and delete what has expired", Args: cobra.NoArgs,
+	}
+	report := quietFlag[memory.Maintenance](env, cmd)
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		done, err := m.Maintain(ctx)
 		if err != nil {
 			return err
 		}
-		return report(done, fmt.Sprintf("Engrams archived: %d. Deleted from the archive: %d. Observations deleted: %d.", done.Archived, done.Deleted, done.Purged))
+		return report(done, fmt.Sprintf("Engrams archived: %d. Deleted from the archive: %d. Observations deleted: %d.",
+			done.Archived, done.Deleted, done.Purged))
 	})
 }
 
+// eraser is a method of the memory that deletes.
+type eraser func(*memory.Memory, context.Context) error
+
 // eraseCommand makes a command that deletes a project's memory once a person has said yes.
-func eraseCommand(env *command.Env, cmd *cobra.Command, said string, erase func(*memory.Memory, context.Context) error) *cobra.Command {
+func eraseCommand(env *command.Env, cmd *cobra.Command, said string, erase eraser) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
 	return command.Personal(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if m.Project.ID == memory.GlobalID && !cmd.Flags().Changed(projectFlag) {
-			return fault.Misuse("this is not a git repository, so there is no project's memory to delete", "prism memory projects")
+			return fault.Misuse("this is not a git repository, so there is no project's memory to delete",
+				"prism memory projects")
 		}
-		question := fmt.Sprintf("This deletes the engrams and observations of %s for good. Type yes to go on:", prose.Cell(cmp.Or(m.Project.Name, m.Project.ID)))
+		name := prose.Cell(cmp.Or(m.Project.Name, m.Project.ID))
+		question := fmt.Sprintf("This deletes the engrams and observations of %s for good. Type yes to go on:", name)
 		if !*yes && term.Ask(env.In, env.Err, question) != "yes" {
 			return &fault.Refusal{Code: fault.HumanRequired, Message: "nothing was deleted", Remedy: "type yes, or add --yes"}
 		}
@@ -79,7 +88,11 @@ func resetCommand(env *command.Env) *cobra.Command {
 }
 
 func uninstallMemoryCommand(env *command.Env) *cobra.Command {
-	return eraseCommand(env, &cobra.Command{Use: "uninstall", Short: "Reset, turn capture off, and take the memory's files out of this repository"},
+	cmd := &cobra.Command{
+		Use: "uninstall", Short: "Reset, turn capture off, and take the memory's files out of this repository",
+	}
+	return eraseCommand(env, cmd,
 		"Deleted, and capture is off. Global engrams, the memo and your Stories remain.\n"+
-			"The plugins serve all of your projects. To remove them too: prism plugins uninstall HOST", (*memory.Memory).Uninstall)
+			"The plugins serve all of your projects. To remove them too: prism plugins uninstall HOST",
+		(*memory.Memory).Uninstall)
 }

@@ -31,7 +31,8 @@ func doctorCommand(env *command.Env) *cobra.Command {
 				}
 				healthy = healthy && finding.Level != engine.Broken
 			}
-			if err = command.Show(env, map[string][]engine.Diagnosis{"findings": findings}, text.String()); err == nil && !healthy {
+			err = command.Show(env, map[string][]engine.Diagnosis{"findings": findings}, text.String())
+			if err == nil && !healthy {
 				return command.ExitCode(command.ExitFailed)
 			}
 			return err

@@ -21,7 +21,8 @@ import (
 )
 
 func generateCommand(env *command.Env, tree Tree) *cobra.Command {
-	return sourceCommand("generate [ROOT]", "Write the plugins, marketplaces and generated docs in Prism's source", func(root string, files plugins.Files) error {
+	const short = "Write the plugins, marketplaces and generated docs in Prism's source"
+	return sourceCommand("generate [ROOT]", short, func(root string, files plugins.Files) error {
 		changed, err := plugins.Write(root, files)
 		for _, block := range manual.Blocks(tree(), engine.Catalog) {
 			if _, stale, _ := block.Fill(root); stale && !slices.Contains(changed, block.Page) {
@@ -38,14 +39,21 @@ func generateCommand(env *command.Env, tree Tree) *cobra.Command {
 }
 
 func checkPluginsCommand(env *command.Env, tree Tree) *cobra.Command {
-	return sourceCommand("check [ROOT]", "Fail if the packaging or the docs in Prism's source have drifted", func(root string, files plugins.Files) error {
+	const short = "Fail if the packaging or the docs in Prism's source have drifted"
+	return sourceCommand("check [ROOT]", short, func(root string, files plugins.Files) error {
 		findings := append(plugins.Check(os.DirFS(root), files, describeCommand(tree())), staleBlocks(root, tree)...)
 		if len(findings) == 0 {
-			return command.Show(env, map[string]int{"checked": len(files)}, fmt.Sprintf("PASS: %d generated files and the docs have not drifted.", len(files)))
+			text := fmt.Sprintf("PASS: %d generated files and the docs have not drifted.", len(files))
+			return command.Show(env, map[string]int{"checked": len(files)}, text)
 		}
-		refusal := &fault.Refusal{Code: fault.Drift, Message: "FAIL: the packaging or the docs have drifted", Remedy: "mend each of these, then: prism plugins check"}
+		refusal := &fault.Refusal{
+			Code:    fault.Drift,
+			Message: "FAIL: the packaging or the docs have drifted",
+			Remedy:  "mend each of these, then: prism plugins check",
+		}
 		for _, finding := range findings {
-			refusal.Problems = append(refusal.Problems, fault.Problem{Path: finding.File, Message: finding.Problem + ". Fix: " + finding.Fix})
+			problem := fault.Problem{Path: finding.File, Message: finding.Problem + ". Fix: " + finding.Fix}
+			refusal.Problems = append(refusal.Problems, problem)
 		}
 		return refusal
 	})
@@ -57,7 +65,9 @@ func staleBlocks(root string, tree Tree) []plugins.Finding {
 		if _, stale, err := block.Fill(root); err != nil {
 			findings = append(findings, plugins.Finding{File: block.Page, Problem: err.Error(), Fix: "restore it"})
 		} else if stale {
-			findings = append(findings, plugins.Finding{File: block.Page, Problem: "has a stale block: " + block.Name, Fix: "run `make generate`"})
+			findings = append(findings, plugins.Finding{
+				File: block.Page, Problem: "has a stale block: " + block.Name, Fix: "run `make generate`",
+			})
 		}
 	}
 	return findings
@@ -93,7 +103,9 @@ func describeCommand(cmd *cobra.Command) plugins.Command {
 	}
 	described := plugins.Command{Subcommands: map[string]plugins.Command{}}
 	for _, flags := range []*pflag.FlagSet{cmd.LocalFlags(), cmd.InheritedFlags()} {
-		flags.VisitAll(func(flag *pflag.Flag) { described.Flags = append(described.Flags, "--"+flag.Name, "-"+flag.Shorthand) })
+		flags.VisitAll(func(flag *pflag.Flag) {
+			described.Flags = append(described.Flags, "--"+flag.Name, "-"+flag.Shorthand)
+		})
 	}
 	for _, subcommand := range cmd.Commands() {
 		described.Subcommands[subcommand.Name()] = describeCommand(subcommand)

@@ -20,7 +20,8 @@ func initCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Create the store and .prism/config.yaml in this folder",
-		Long: "Create the Beads store if there is none, and .prism/config.yaml with the checks that the project seems to have.\n" +
+		Long: "Create the Beads store if there is none, and .prism/config.yaml " +
+			"with the checks that the project seems to have.\n" +
 			"It leaves HEAD, the index and git hooks alone, and is safe to repeat.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -35,8 +36,10 @@ func initCommand(env *command.Env) *cobra.Command {
 			if setup.CreatedConfig {
 				text += "Created .prism/config.yaml: commit it.\n"
 			}
-			text += "Checks for every Story: " + cmp.Or(strings.Join(setup.Checks, "; "), `none found. Set them with: prism config checks "COMMAND"`)
-			capture, err := setUpMemory(cmd.Context(), env, cmd.Flags().Lookup("learn"), setup.CreatedStore || setup.CreatedConfig)
+			const none = `none found. Set them with: prism config checks "COMMAND"`
+			text += "Checks for every Story: " + cmp.Or(strings.Join(setup.Checks, "; "), none)
+			first := setup.CreatedStore || setup.CreatedConfig
+			capture, err := setUpMemory(cmd.Context(), env, cmd.Flags().Lookup("learn"), first)
 			if err != nil {
 				return err
 			}

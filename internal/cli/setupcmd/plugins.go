@@ -26,8 +26,11 @@ func pluginsCommand(env *command.Env, tree Tree) *cobra.Command {
 // hostCommand makes a command that takes a host, and then any plugins.
 func hostCommand(cmd *cobra.Command, run func(*host.Host, *plugins.Installer, []plugins.Plugin) error) *cobra.Command {
 	hosts := strings.Join(host.Names(), ", ")
-	cmd.Long += fmt.Sprintf("\nHOST is one of %s.\nPLUGIN is %s; without any, all of them.", hosts, strings.Join(plugins.Names(), ", "))
-	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	cmd.Long += fmt.Sprintf("\nHOST is one of %s.\nPLUGIN is %s; without any, all of them.",
+		hosts, strings.Join(plugins.Names(), ", "))
+	cmd.ValidArgsFunction = func(
+		_ *cobra.Command, args []string, _ string,
+	) ([]cobra.Completion, cobra.ShellCompDirective) {
 		if len(args) == 0 {
 			return host.Names(), cobra.ShellCompDirectiveNoFileComp
 		}
@@ -75,8 +78,10 @@ func installCommand(env *command.Env) *cobra.Command {
 		}
 		notes = append(notes, "To turn the hooks on, "+h.EnableHooks+".")
 		skill := chosen[0].Skills[0]
-		return command.Show(env, hostChange{h.Name, receipt.Plugins, notes}, fmt.Sprintf("Installed in %s: %s.\n%s\nThen type:  %s %s",
-			h.Title, strings.Join(receipt.Plugins, ", "), strings.Join(notes, "\n"), chosen[0].Invocation(h, skill), skill.Example))
+		text := fmt.Sprintf("Installed in %s: %s.\n%s\nThen type:  %s %s",
+			h.Title, strings.Join(receipt.Plugins, ", "), strings.Join(notes, "\n"),
+			chosen[0].Invocation(h, skill), skill.Example)
+		return command.Show(env, hostChange{h.Name, receipt.Plugins, notes}, text)
 	})
 }
 
@@ -91,8 +96,9 @@ func uninstallCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return command.Show(env, hostChange{h.Name, append([]string{}, removed...), notes}, fmt.Sprintf("Removed from %s: %s.\n%s",
-			h.Title, cmp.Or(strings.Join(removed, ", "), "nothing, since Prism had not installed it"), strings.Join(notes, "\n")))
+		names := cmp.Or(strings.Join(removed, ", "), "nothing, since Prism had not installed it")
+		text := fmt.Sprintf("Removed from %s: %s.\n%s", h.Title, names, strings.Join(notes, "\n"))
+		return command.Show(env, hostChange{h.Name, append([]string{}, removed...), notes}, text)
 	})
 }
 
@@ -121,7 +127,8 @@ func diagnoseHosts(dir string) []engine.Diagnosis {
 		case installed:
 			note("the plugins are installed; their hooks have not run in this project yet", h.EnableHooks)
 		case state == conversation.Silent || slices.Contains(host.Enclosing(os.Getenv), h):
-			note("no hook has run, so edits are not guarded and a reply cannot approve", install+", if no Prism plugin is there; then "+h.EnableHooks)
+			note("no hook has run, so edits are not guarded and a reply cannot approve",
+				install+", if no Prism plugin is there; then "+h.EnableHooks)
 		}
 	}
 	if len(found) == 0 {
@@ -131,7 +138,10 @@ func diagnoseHosts(dir string) []engine.Diagnosis {
 		}}
 	}
 	if !plugins.OnPath("prism") {
-		found = append(found, engine.Diagnosis{Subject: "plugins", Level: engine.Advised, Detail: "they call prism, which is not on PATH", Remedy: "add the folder that holds prism to PATH"})
+		found = append(found, engine.Diagnosis{
+			Subject: "plugins", Level: engine.Advised, Detail: "they call prism, which is not on PATH",
+			Remedy: "add the folder that holds prism to PATH",
+		})
 	}
 	return found
 }

@@ -13,14 +13,18 @@ import (
 )
 
 func registryCommand(env *command.Env) *cobra.Command {
+	list := &cobra.Command{Use: "list", Short: "List the registries, without their tokens", Args: cobra.NoArgs}
+	setDefault := &cobra.Command{Use: "default NAME", Short: "Choose the registry to publish to", Args: cobra.ExactArgs(1)}
+	remove := &cobra.Command{Use: "remove NAME", Short: "Drop a registry and its token", Args: cobra.ExactArgs(1)}
 	return command.Group("registry", "Say where team skills are kept",
-		addRegistryCommand(env), createRegistryCommand(env),
-		changeRegistries(env, &cobra.Command{Use: "list", Short: "List the registries, without their tokens", Args: cobra.NoArgs}, func([]string) error { return nil }),
-		command.Personal(changeRegistries(env, &cobra.Command{Use: "default NAME", Short: "Choose the registry to publish to", Args: cobra.ExactArgs(1)},
-			func(args []string) error { return skills.SetDefault(args[0]) })),
-		command.Personal(changeRegistries(env, &cobra.Command{Use: "remove NAME", Short: "Drop a registry and its token", Args: cobra.ExactArgs(1)},
-			func(args []string) error { return skills.Remove(args[0]) })),
-		command.Group("token", "Make or withdraw a token for a registry server", createTokenCommand(env), revokeTokenCommand(env)))
+		addRegistryCommand(env),
+		createRegistryCommand(env),
+		changeRegistries(env, list, func([]string) error { return nil }),
+		command.Personal(changeRegistries(env, setDefault, func(args []string) error { return skills.SetDefault(args[0]) })),
+		command.Personal(changeRegistries(env, remove, func(args []string) error { return skills.Remove(args[0]) })),
+		command.Group("token", "Make or withdraw a token for a registry server",
+			createTokenCommand(env), revokeTokenCommand(env)),
+	)
 }
 
 // changeRegistries makes a command that lists the registries after a change.
@@ -74,8 +78,12 @@ func addRegistryCommand(env *command.Env) *cobra.Command {
 }
 
 func createRegistryCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "create NAME FOLDER", Short: "Make an empty git registry in a folder, and add it", Args: cobra.ExactArgs(2)}
-	return command.Personal(changeRegistries(env, cmd, func(args []string) error { return skills.Create(cmd.Context(), args[0], args[1]) }))
+	cmd := &cobra.Command{
+		Use: "create NAME FOLDER", Short: "Make an empty git registry in a folder, and add it", Args: cobra.ExactArgs(2),
+	}
+	return command.Personal(changeRegistries(env, cmd, func(args []string) error {
+		return skills.Create(cmd.Context(), args[0], args[1])
+	}))
 }
 
 // serverCommand makes a command about the tokens of a registry server, which only its operator can change.
@@ -85,7 +93,8 @@ func serverCommand(cmd *cobra.Command, run func(skills.Registry) error) *cobra.C
 		if err != nil {
 			return err
 		} else if registry.Protocol != skills.HTTP {
-			return fault.Misuse(registry.Name+" is a git repository, which has no tokens of Prism's", "grant or withdraw access where it is hosted")
+			return fault.Misuse(registry.Name+" is a git repository, which has no tokens of Prism's",
+				"grant or withdraw access where it is hosted")
 		}
 		return run(registry)
 	}
@@ -93,16 +102,22 @@ func serverCommand(cmd *cobra.Command, run func(skills.Registry) error) *cobra.C
 }
 
 func createTokenCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "create NAME", Short: "Print a new token, for the server's operator to accept", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use: "create NAME", Short: "Print a new token, for the server's operator to accept", Args: cobra.ExactArgs(1),
+	}
 	return serverCommand(cmd, func(registry skills.Registry) error {
 		token := skills.NewToken()
-		return command.Show(env, map[string]string{"token": token}, fmt.Sprintf("%s\nIt works once it is among the tokens that the server at %s accepts.", token, registry.URL))
+		text := fmt.Sprintf("%s\nIt works once it is among the tokens that the server at %s accepts.",
+			token, registry.URL)
+		return command.Show(env, map[string]string{"token": token}, text)
 	})
 }
 
 func revokeTokenCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "revoke NAME [TOKEN]", Short: "Say how a token is withdrawn", Args: cobra.RangeArgs(1, 2)}
 	return serverCommand(cmd, func(registry skills.Registry) error {
-		return command.Show(env, map[string]bool{"revoked": false}, "Prism cannot do this: the token works until it is taken from those that the server at "+registry.URL+" accepts.")
+		text := "Prism cannot do this: the token works until it is taken from those that the server at " +
+			registry.URL + " accepts."
+		return command.Show(env, map[string]bool{"revoked": false}, text)
 	})
 }

@@ -20,7 +20,10 @@ import (
 )
 
 func promoteCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "promote ID", Short: "Draft a skill from a well-supported engram", Args: cobra.ExactArgs(1), ValidArgsFunction: memorycmd.CompleteEngram}
+	cmd := &cobra.Command{
+		Use: "promote ID", Short: "Draft a skill from a well-supported engram",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: memorycmd.CompleteEngram,
+	}
 	name := cmd.Flags().String("name", "", "the skill's name, if not the first words of the trigger")
 	cmd.RunE = env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 		m := e.Memory()
@@ -36,7 +39,8 @@ func promoteCommand(env *command.Env) *cobra.Command {
 
 func skillsCommand(env *command.Env) *cobra.Command {
 	return command.Group("skills", "Validate, publish, find and install team skills",
-		validateSkillsCommand(env), publishSkillsCommand(env), searchSkillsCommand(env), showSkillCommand(env), installSkillCommand(env))
+		validateSkillsCommand(env), publishSkillsCommand(env), searchSkillsCommand(env),
+		showSkillCommand(env), installSkillCommand(env))
 }
 
 func validateSkillsCommand(env *command.Env) *cobra.Command {
@@ -47,7 +51,9 @@ func validateSkillsCommand(env *command.Env) *cobra.Command {
 			if err = cmp.Or(err, skills.Validate(drafts)); err != nil {
 				return err
 			}
-			return command.Show(env, map[string]int{"valid": len(drafts)}, fmt.Sprintf("Skills in %s and %s: %d, all valid.", skills.CodebaseDir, skills.HistoryDir, len(drafts)))
+			text := fmt.Sprintf("Skills in %s and %s: %d, all valid.",
+				skills.CodebaseDir, skills.HistoryDir, len(drafts))
+			return command.Show(env, map[string]int{"valid": len(drafts)}, text)
 		}),
 	}
 }
@@ -61,7 +67,8 @@ func publishSkillsCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := fmt.Sprintf("Published to %s: %s\n%s", published.Registry, strings.Join(published.Skills, ", "), strings.Join(published.Where, "\n"))
+			text := fmt.Sprintf("Published to %s: %s\n%s",
+				published.Registry, strings.Join(published.Skills, ", "), strings.Join(published.Where, "\n"))
 			if len(published.Skills) == 0 {
 				text = "There is no new or changed skill for " + published.Registry + "."
 			} else if publication.DryRun {
@@ -87,7 +94,9 @@ func loadCatalog(ctx context.Context, env *command.Env) (skills.Catalog, error) 
 }
 
 func searchSkillsCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "search [QUESTION...]", Short: "Rank the registries' skills by how their triggers fit a question"}
+	cmd := &cobra.Command{
+		Use: "search [QUESTION...]", Short: "Rank the registries' skills by how their triggers fit a question",
+	}
 	limit := cmd.Flags().Int("limit", 20, "the most to show")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		catalog, err := loadCatalog(cmd.Context(), env)
@@ -98,12 +107,14 @@ func searchSkillsCommand(env *command.Env) *cobra.Command {
 		matches = matches[:min(len(matches), *limit)]
 		var text strings.Builder
 		for _, match := range matches {
-			fmt.Fprintf(&text, "%s\n    %s\n", prose.Cell(strings.TrimPrefix(match.Registry+"/"+match.Name, "/")), prose.Cell(match.Description))
+			name := strings.TrimPrefix(match.Registry+"/"+match.Name, "/")
+			fmt.Fprintf(&text, "%s\n    %s\n", prose.Cell(name), prose.Cell(match.Description))
 			if len(match.Shared) > 0 {
 				fmt.Fprintf(&text, "    Fits on: %s\n", strings.Join(match.Shared, ", "))
 			}
 		}
-		none := fmt.Sprintf("None of the %d skills on offer fits. `prism registry list` shows where Prism looked.", len(catalog.Skills))
+		none := fmt.Sprintf("None of the %d skills on offer fits. `prism registry list` shows where Prism looked.",
+			len(catalog.Skills))
 		return command.Show(env, struct {
 			Skills   []skills.Match `json:"skills"`
 			Warnings []string       `json:"warnings"`
@@ -121,7 +132,8 @@ func fetchSkill(ctx context.Context, env *command.Env, name string) (skills.Skil
 }
 
 func skillDisplay(skill skills.Skill) string {
-	return fmt.Sprintf("%s, by %s, from %s:\n\n%s\n", skill.Name, prose.Cell(skill.Author), cmp.Or(skill.Registry, "this project"), strings.TrimSpace(skill.Content))
+	return fmt.Sprintf("%s, by %s, from %s:\n\n%s\n",
+		skill.Name, prose.Cell(skill.Author), cmp.Or(skill.Registry, "this project"), strings.TrimSpace(skill.Content))
 }
 
 func installLine(name string, skill skills.Skill) string {
@@ -145,7 +157,10 @@ func showSkillCommand(env *command.Env) *cobra.Command {
 }
 
 func installSkillCommand(env *command.Env) *cobra.Command {
-	cmd := &cobra.Command{Use: "install NAME", Short: "Show a skill, ask, and put it where this project's hosts load it", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use: "install NAME", Short: "Show a skill, ask, and put it where this project's hosts load it",
+		Args: cobra.ExactArgs(1),
+	}
 	digest := cmd.Flags().String("digest", "", "install without asking, only if this is the digest that `show` gave")
 	cmd.RunE = env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 		skill, err := fetchSkill(ctx, env, args[0])
@@ -154,9 +169,17 @@ func installSkillCommand(env *command.Env) *cobra.Command {
 		}
 		switch {
 		case *digest != "" && !strings.EqualFold(*digest, skill.Digest()):
-			return &fault.Refusal{Code: fault.StaleDigest, Message: "the skill is not the one that was shown", Remedy: "prism skills show " + prose.ShellWord(args[0])}
-		case *digest == "" && (env.Write(env.Err, skillDisplay(skill)) != nil || !term.IsTerminal(env.In) || !term.Confirm(env.In, env.Err, "\nAgents will follow this text. Install it?")):
-			return &fault.Refusal{Code: fault.HumanRequired, Message: "not installed: a person must read it, and agree", Remedy: installLine(args[0], skill)}
+			return &fault.Refusal{
+				Code:    fault.StaleDigest,
+				Message: "the skill is not the one that was shown",
+				Remedy:  "prism skills show " + prose.ShellWord(args[0]),
+			}
+		case *digest == "" && !personAccepts(env, skill):
+			return &fault.Refusal{
+				Code:    fault.HumanRequired,
+				Message: "not installed: a person must read it, and agree",
+				Remedy:  installLine(args[0], skill),
+			}
 		}
 		var reserved []string
 		for _, own := range plugins.Catalog[0].All() {
@@ -166,7 +189,14 @@ func installSkillCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return command.Show(env, map[string][]string{"folders": folders}, "Installed in "+strings.Join(folders, " and ")+". Commit them to share it with this project's team.")
+		text := "Installed in " + strings.Join(folders, " and ") + ". Commit them to share it with this project's team."
+		return command.Show(env, map[string][]string{"folders": folders}, text)
 	})
 	return cmd
+}
+
+// personAccepts shows a skill, and asks whether to install it if there is a terminal to ask on.
+func personAccepts(env *command.Env, skill skills.Skill) bool {
+	return env.Write(env.Err, skillDisplay(skill)) == nil && term.IsTerminal(env.In) &&
+		term.Confirm(env.In, env.Err, "\nAgents will follow this text. Install it?")
 }

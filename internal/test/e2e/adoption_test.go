@@ -13,7 +13,8 @@ func TestAStoryOfThePredecessorResumesAtItsGate(t *testing.T) {
 	id := p.Bd("create", "Greet", "--type", "story", "--labels", "prism,phase:story:apply,human:approved,mine", "--silent",
 		"--description", description, "--acceptance", "- AC-1: It greets.", "--design", "Free text.")
 	for _, title := range []string{"Done before", "Still to do"} {
-		p.Bd("create", title, "--parent", id, "--no-inherit-labels", "--labels", "prism", "--assignee", "prism/apply/implementer", "--description", "For REQ-HI-001.")
+		p.Bd("create", title, "--parent", id, "--no-inherit-labels", "--labels", "prism",
+			"--assignee", "prism/apply/implementer", "--description", "For REQ-HI-001.")
 	}
 	p.Bd("update", id+".1", "--status", "closed")
 
@@ -42,7 +43,8 @@ func TestAdoptionStartsWhereTheLabelAndTheTextAllow(t *testing.T) { // P103
 		{"phase:story:verify,human:approved", "work breakdown", written},
 		{"phase:story:apply", "work specify", nil},
 	} {
-		id := p.Bd(append([]string{"create", "Greet", "--type", "story", "--labels", each.labels, "--silent"}, each.fields...)...)
+		create := []string{"create", "Greet", "--type", "story", "--labels", each.labels, "--silent"}
+		id := p.Bd(append(create, each.fields...)...)
 		assert.Equal(t, each.want, at(p.Next(id)), each.labels)
 		assert.Contains(t, p.Issue(id).Labels, "prism")
 		assert.NotContains(t, p.Issue(id).Labels, "human:approved")
@@ -51,10 +53,14 @@ func TestAdoptionStartsWhereTheLabelAndTheTextAllow(t *testing.T) { // P103
 
 func TestInvalidStatesStopWithARemedyThatWorks(t *testing.T) {
 	p := project(t)
-	id := p.Bd("create", "Everything", "--type", "epic", "--labels", "prism,phase:epic:frame,phase:epic:roadmap,phase:story:design", "--silent")
+	const labels = "prism,phase:epic:frame,phase:epic:roadmap,phase:story:design"
+	id := p.Bd("create", "Everything", "--type", "epic", "--labels", labels, "--silent")
 	p.Bd("create", "A Task", "--parent", id, "--no-inherit-labels")
 	p.Bd("create", "An Epic", "--type", "epic", "--parent", id, "--no-inherit-labels")
-	for _, cause := range []string{"is a Task directly under", "is an Epic directly under", "has the label phase:story:design", "more than one phase label"} {
+	for _, cause := range []string{
+		"is a Task directly under", "is an Epic directly under",
+		"has the label phase:story:design", "more than one phase label",
+	} {
 		before := p.Bd("export")
 		step := p.Next(id)
 		require.Contains(t, step.Blocker, cause)

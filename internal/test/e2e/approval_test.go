@@ -20,7 +20,10 @@ func TestNothingButAPersonOpensTheGate(t *testing.T) {
 	p.Rejected(fault.InvalidArtifact, gate, did)
 	p.Refusal(fault.HumanRequired, "", "check", gate.ID)
 	p.Refusal(fault.HumanRequired, "yes\n", "approve", gate.ID)
-	for _, variable := range []string{"CLAUDECODE=1", "CODEX_THREAD_ID=t", "COPILOT_CLI=1", "OPENCODE=1", "CURSOR_AGENT=1", "GROK_AGENT=1", "PRISM_WORKER=1"} {
+	for _, variable := range []string{
+		"CLAUDECODE=1", "CODEX_THREAD_ID=t", "COPILOT_CLI=1",
+		"OPENCODE=1", "CURSOR_AGENT=1", "GROK_AGENT=1", "PRISM_WORKER=1",
+	} {
 		p.With(variable).Refusal(fault.HumanRequired, "", "approve", gate.ID, "--digest", gate.Digest)
 	}
 	assert.Equal(t, gate.Ticket, p.Submit(gate, "decision: withhold").Ticket)

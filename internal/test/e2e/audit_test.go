@@ -56,7 +56,8 @@ func TestOnlyAnAllowedSignatureCounts(t *testing.T) {
 
 	p.Git("config", "--unset", "user.signingkey")
 	held := p.NewKey("held", "")
-	p.Write(".prism/allowed_signers", "\ufeff# Who may approve\r\n\r\n"+strings.Replace(held.Line, " ", ` namespaces="git,prism" `, 1))
+	signer := strings.Replace(held.Line, " ", ` namespaces="git,prism" `, 1)
+	p.Write(".prism/allowed_signers", "\ufeff# Who may approve\r\n\r\n"+signer)
 	socket := filepath.Join(p.Home, "s")
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "unix", socket)
 	require.NoError(t, err)
@@ -91,20 +92,28 @@ func TestAudit(t *testing.T) {
 		{"as it is", "", ""},
 		{"an exempt path", "echo more >> README.md; git commit -qam Docs", ""},
 		{"a squash", "git reset -q --soft main; git commit -qm Squash", ""},
-		{"a rebase and a squash", "git switch -q main; sed -i.bak 1s/1/theirs/ shared.txt; rm *.bak; git commit -qam Theirs; " +
-			"git switch -q feature; git rebase -q main; git reset -q --soft main; git commit -qm Squash", ""},
-		{"an unsigned change", "echo x > other.txt; git add .; git commit -qm More", "other.txt is changed, but no valid receipt"},
+		{"a rebase and a squash",
+			"git switch -q main; sed -i.bak 1s/1/theirs/ shared.txt; rm *.bak; git commit -qam Theirs; " +
+				"git switch -q feature; git rebase -q main; git reset -q --soft main; git commit -qm Squash", ""},
+		{"an unsigned change", "echo x > other.txt; git add .; git commit -qm More",
+			"other.txt is changed, but no valid receipt"},
 		{"a policy change", "echo 'exempt: \"*\"' > .prism/config.yaml; git commit -qam More", "config.yaml is changed"},
 		{"an edited plan", "sed -i.bak 's/grep -q hello/true/' " + receipts + "; git commit -qam More", "not for this plan"},
 		{"a file edited later", "echo x >> task-001.txt; git commit -qam More", "task-001.txt was edited after"},
 		{"lines reordered later", "sort -o shared.txt shared.txt; git commit -qam More", "shared.txt was edited after"},
-		{"a signer added in the range", "git switch -q main; : > .prism/allowed_signers; git commit -qam None; git switch -q feature; " +
-			"git rebase -q main; git checkout origin/main -- .prism/allowed_signers; git commit -qm Me", "not an allowed signer"},
-		{"an old receipt reused", "git branch -f main; echo x > other.txt; sed -i.bak s/path:.task-001/path:\\ other/ " + receipts +
-			"; git add other.txt; git commit -qam More", "used before the range began"},
-		{"an old receipt copied", "git branch -f main; cd .prism/receipts; cp -R $(ls | head -n 1) copy; git add .; git commit -qm More", "is a copy of"},
+		{"a signer added in the range",
+			"git switch -q main; : > .prism/allowed_signers; git commit -qam None; git switch -q feature; " +
+				"git rebase -q main; git checkout origin/main -- .prism/allowed_signers; git commit -qm Me",
+			"not an allowed signer"},
+		{"an old receipt reused",
+			"git branch -f main; echo x > other.txt; sed -i.bak s/path:.task-001/path:\\ other/ " + receipts +
+				"; git add other.txt; git commit -qam More", "used before the range began"},
+		{"an old receipt copied",
+			"git branch -f main; cd .prism/receipts; cp -R $(ls | head -n 1) copy; git add .; git commit -qm More",
+			"is a copy of"},
 	} {
-		ci.Sh("git reset -q --hard origin/feature; git clean -qfd; git branch -f main origin/main; rm -f " + ran + "; " + each.commands)
+		ci.Sh("git reset -q --hard origin/feature; git clean -qfd; git branch -f main origin/main; " +
+			"rm -f " + ran + "; " + each.commands)
 		if each.want == "" {
 			assert.Contains(t, ci.Must("prism", "audit", "main..HEAD"), "signed by dev@example.com", each.name)
 			assert.FileExists(t, ran, each.name)
@@ -113,7 +122,8 @@ func TestAudit(t *testing.T) {
 			assert.NoFileExists(t, ran, each.name)
 		}
 	}
-	ci.Sh("git reset -q --hard origin/feature; git branch -f main origin/main; touch BROKEN.md; git add .; git commit -qm Break; git switch -q main")
+	ci.Sh("git reset -q --hard origin/feature; git branch -f main origin/main; " +
+		"touch BROKEN.md; git add .; git commit -qm Break; git switch -q main")
 	ci.Refusal(fault.CheckFailed, "", "audit", "main...feature")
 	ci.Refusal(audit.Failed, "", "audit", "main~1..feature")
 }

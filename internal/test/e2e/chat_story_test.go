@@ -60,7 +60,8 @@ func TestChatRunsAStoryWithTheGateAsAPrompt(t *testing.T) {
 	screen.Type("/story Wave too\r")
 	screen.See(`specify\n[^\n]*Esc interrupts`)
 	screen.Type("\x1b")
-	waiting := regexp.MustCompile(`(\S+) is not approved · coder`).FindStringSubmatch(screen.See(`Interrupted.*is not approved · coder`))
+	shown := screen.See(`Interrupted.*is not approved · coder`)
+	waiting := regexp.MustCompile(`(\S+) is not approved · coder`).FindStringSubmatch(shown)
 	screen.Type("!prism cancel " + waiting[1] + "\r")
 	screen.See(`prism cancel.*\n +coder · [^\n]*$`)
 }

@@ -33,7 +33,8 @@ func TestChatOnATerminal(t *testing.T) {
 	screen := testkit.OnScreen(p, "chat")
 	screen.See(`ollama:coder, on this machine.*` + idle)
 
-	server.Script(mt.Call("Edit", "file_path", "a.txt", "old_string", "old", "new_string", "new"), mt.Say("It is **done**.\n- \x1b[2Jone\n| a | b |\n|-|-|\n| long | x |"))
+	server.Script(mt.Call("Edit", "file_path", "a.txt", "old_string", "old", "new_string", "new"),
+		mt.Say("It is **done**.\n- \x1b[2Jone\n| a | b |\n|-|-|\n| long | x |"))
 	screen.Type("change it\r")
 	screen.See(`-old\s+\+new\s+Edit a.txt\?\s+y  yes\s+a  always.*n  no`)
 	assert.Equal(t, "old\n", p.Read("a.txt"))
@@ -52,7 +53,8 @@ func TestChatOnATerminal(t *testing.T) {
 	screen.Type("first\nsecond \x1b[200~" + strings.Repeat("pasted\r", 200) + "\x1b[201~")
 	screen.See(`❯ first\s+second \[paste 1: 1400 characters\]`)
 	screen.Type("\r")
-	assert.Equal(t, 1, strings.Count(screen.See(`\n(seven77 ){6}seven77 *\nseven77 seven77.*`+idle), "tokens"), "the status line is drawn once")
+	shown := screen.See(`\n(seven77 ){6}seven77 *\nseven77 seven77.*` + idle)
+	assert.Equal(t, 1, strings.Count(shown, "tokens"), "the status line is drawn once")
 	assert.Equal(t, "first\nsecond "+strings.Repeat("pasted\n", 200), server.Last().Last("user"))
 
 	screen.Type("!echo from $((6*7))\r")
@@ -92,7 +94,8 @@ func TestChatInAScript(t *testing.T) {
 	assert.Contains(t, refused.Stderr, "--allow Edit")
 	assert.NoFileExists(t, p.Path("a"))
 
-	result := testkit.JSON[struct{ Answer, Session string }](p, 0, "", "chat", "-c", "-p", "again", "--allow", "Edit", "--max-tokens", "77")
+	result := testkit.JSON[struct{ Answer, Session string }](p, 0, "",
+		"chat", "-c", "-p", "again", "--allow", "Edit", "--max-tokens", "77")
 	assert.Equal(t, "Written.x", result.Answer+p.Read("a"))
 	assert.JSONEq(t, `["from stdin",77]`, server.Last().Get("[messages.1.content,options.num_predict]").Raw)
 	assert.Regexp(t, `1 +ollama:coder +2 .*`+result.Session, p.Must("prism", "chat", "--sessions"))
@@ -107,8 +110,10 @@ func TestChatInAScript(t *testing.T) {
 		code       int
 		args, said string
 	}{
-		{1, "absent -p x", "ollama pull absent"}, {1, "plain -p x", "cannot call tools"}, {1, "--or -p x", "name the model"}, {1, "-r 9 -p x", "--sessions"},
-		{2, "", "needs a terminal"}, {2, "a b", "at most 1"}, {2, "--max-files 0", "positive"}, {2, "--allow All", "takes Edit"}, {2, "-c -r 1", "exclude"},
+		{1, "absent -p x", "ollama pull absent"}, {1, "plain -p x", "cannot call tools"},
+		{1, "--or -p x", "name the model"}, {1, "-r 9 -p x", "--sessions"},
+		{2, "", "needs a terminal"}, {2, "a b", "at most 1"}, {2, "--max-files 0", "positive"},
+		{2, "--allow All", "takes Edit"}, {2, "-c -r 1", "exclude"},
 	} {
 		failed := p.Run("", "prism", append([]string{"chat"}, strings.Fields(c.args)...)...)
 		require.Equal(t, c.code, failed.Code, c.args)
@@ -118,10 +123,12 @@ func TestChatInAScript(t *testing.T) {
 
 func TestChatWorkerExtractsEngrams(t *testing.T) {
 	p, server := withModel(capturing(bare(t), 0),
-		mt.Say(`{"candidates": [{"kind": "correction", "text": "Keep money in integer cents.", "trigger": "prices", "observations": [1]}]}`),
+		mt.Say(`{"candidates": [{"kind": "correction", "text": "Keep money in integer cents.", `+
+			`"trigger": "prices", "observations": [1]}]}`),
 		mt.Say(`{"verdicts": [{"candidate_id": "keep-money-in-integer-cents", "decision": "APPROVED"}]}`))
 	p.Run(toolCall(p, "1", "./mend-rounding"), "prism", "hook")
-	assert.Contains(t, p.Must("prism", "extract", "--backend", "ollama:plain"), "approved 1", "it needs no model that calls tools")
+	said := p.Must("prism", "extract", "--backend", "ollama:plain")
+	assert.Contains(t, said, "approved 1", "it needs no model that calls tools")
 	assert.Contains(t, server.Requests()[0].Last("user"), "mend-rounding")
 	assert.Equal(t, "verdicts", server.Last().Get("format.title").Str)
 }

@@ -13,7 +13,8 @@ import (
 func TestAReopenedStoryKeepsItsPast(t *testing.T) {
 	p := project(t)
 	step := p.Implement(p.Approved(tasks(2)))
-	step = p.Work(p.Submit(step, "{verdict: accept, findings: [{severity: minor, text: A dull word, repair: Find another.}]}"))
+	const accept = "{verdict: accept, findings: [{severity: minor, text: A dull word, repair: Find another.}]}"
+	step = p.Work(p.Submit(step, accept))
 	assert.Contains(t, step.Brief, "[minor] A dull word. Repair: Find another.")
 	first := p.Submit(step, testkit.Pass).Commit.ID[:10] + ": task-001.txt (+1 −0), task-002.txt (+1 −0)"
 	assert.Contains(t, p.Must("prism", "status"), "Ended last:\n"+step.ID+"  finished")
@@ -26,7 +27,9 @@ func TestAReopenedStoryKeepsItsPast(t *testing.T) {
 	assert.Contains(t, verify.Brief, first)
 	assert.Contains(t, p.Submit(verify, testkit.Pass).Brief, "did not foresee them: todo.txt")
 	report := p.Must("prism", "report")
-	for _, want := range []string{first, "Reopened for\n- Say it louder.", "task-002.txt (+1 −1)\n", "todo.txt (+1 −0), not foreseen", "A dull word"} {
+	for _, want := range []string{
+		first, "Reopened for\n- Say it louder.", "task-002.txt (+1 −1)\n", "todo.txt (+1 −0), not foreseen", "A dull word",
+	} {
 		assert.Contains(t, report, want)
 	}
 }
@@ -58,7 +61,8 @@ func TestASecondPromptKeepsTheDifferenceOnTheScreen(t *testing.T) {
 
 func TestAPersonSeesTheQuestions(t *testing.T) {
 	p := project(t)
-	asked := p.Submit(p.Step("lifecycle", "start", "Greet"), "questions:\n- Which language? Suggested: English\n- {suggest: no, question: \"Loudly?\"}\n")
+	const questions = "questions:\n- Which language? Suggested: English\n- {suggest: no, question: \"Loudly?\"}\n"
+	asked := p.Submit(p.Step("lifecycle", "start", "Greet"), questions)
 	require.Equal(t, []string{"Which language? Suggested: English", "Loudly?\nsuggest: no"}, asked.Questions)
 	assert.Contains(t, p.Must("prism", "status"), "1. Which language? Suggested: English\n")
 	assert.Contains(t, p.Run("", "prism", "refine", asked.ID).Stderr, "the form is `prism refine ID FEEDBACK`")
@@ -67,12 +71,14 @@ func TestAPersonSeesTheQuestions(t *testing.T) {
 func TestAnEpicsConstraintsReachTheImplementer(t *testing.T) {
 	p := project(t)
 	roadmap := "stories: [{key: S1, title: Greet, request: Say hello., covers: [REQ-HI-001]}]\n"
-	gate := p.Submit(p.Step("lifecycle", "start", "--epic", "Greet all"), spec+"constraints: [ASCII only]\nassumptions: [English]\n"+design+roadmap)
+	plan := spec + "constraints: [ASCII only]\nassumptions: [English]\n" + design + roadmap
+	gate := p.Submit(p.Step("lifecycle", "start", "--epic", "Greet all"), plan)
 	work := p.Approve(p.Submit(p.Approve(gate), spec+design+tasks(1)))
 	assert.Contains(t, work.Brief, "Its constraints:\n- ASCII only\n\nIts decisions")
 	p.Finish(work)
 	repair := p.Step("reopen", work.ID, "Say more")
 	p.Write("more.txt", "More")
 	p.Submit(p.Finish(p.Submit(repair, did)), testkit.Pass)
-	assert.Regexp(t, "(?s)`prism report "+work.ID+"`.*Changed task-001.txt, more.txt in [0-9a-f]{10}, [0-9a-f]{10}", p.Must("prism", "report", gate.ID))
+	assert.Regexp(t, "(?s)`prism report "+work.ID+"`.*Changed task-001.txt, more.txt in [0-9a-f]{10}, [0-9a-f]{10}",
+		p.Must("prism", "report", gate.ID))
 }

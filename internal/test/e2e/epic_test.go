@@ -18,7 +18,8 @@ import (
 func stories(n int) string {
 	roadmap := "stories:\n"
 	for i := 1; i <= n; i++ {
-		roadmap += fmt.Sprintf("  - key: S%d\n    title: Part %d\n    request: Deliver part %d.\n    covers: [REQ-HI-001]\n", i, i, i)
+		roadmap += fmt.Sprintf("  - key: S%d\n    title: Part %d\n"+
+			"    request: Deliver part %d.\n    covers: [REQ-HI-001]\n", i, i, i)
 		if i > 1 {
 			roadmap += fmt.Sprintf("    after: [S%d]\n", i-1)
 		}
@@ -57,7 +58,8 @@ func TestAnEpicOfThreeStoriesTakesFourApprovals(t *testing.T) {
 		if i == 2 {
 			p.Bd("update", own.ID, "--title", "Renamed")
 			own = p.Submit(p.Step("refine", own.ID, "Again"), "keep: [design, tasks]")
-			assert.Regexp(t, `(?s)delivery +1/3 Stories.*├ `+own.ID+` +human.*└ .*its turn.*prism approve `+own.ID, p.Must("prism", "status"))
+			assert.Regexp(t, `(?s)delivery +1/3 Stories.*├ `+own.ID+` +human.*└ .*its turn.*prism approve `+own.ID,
+				p.Must("prism", "status"))
 		}
 		assert.Equal(t, own.ID, p.Step("lifecycle", "next").ID, "the Epic shows its Story's gate, not its own")
 		step = p.Finish(p.Approve(own))
@@ -126,7 +128,9 @@ func TestValidationBounces(t *testing.T) {
 	broken := p.Path("../broken")
 	validation := deliver(p, p.Approved(stories(1)+"checks: [test ! -f "+broken+"]", "--epic"))
 	epic := validation.ID
-	for where, keep := range map[string]string{"frame": "requirements, design, stories", "architecture": "design, stories", "roadmap": "stories"} {
+	for where, keep := range map[string]string{
+		"frame": "requirements, design, stories", "architecture": "design, stories", "roadmap": "stories",
+	} {
 		step := p.Submit(validation, gap(where))
 		require.Equal(t, "work "+where, at(step))
 		validation = p.Submit(step, "keep: ["+keep+"]")
@@ -142,7 +146,8 @@ func TestValidationBounces(t *testing.T) {
 	p.Rejected(fault.CheckFailed, validation, pass)
 	p.Must("rm", broken)
 
-	added := p.Bd("create", "One more", "--type", "story", "--parent", epic, "--description", "Deliver one more part.", "--silent")
+	added := p.Bd("create", "One more", "--type", "story", "--parent", epic,
+		"--description", "Deliver one more part.", "--silent")
 	p.Rejected(fault.StaleTicket, validation, pass)
 	gate := p.Next(epic)
 	require.Equal(t, epic, gate.ID)
@@ -205,7 +210,8 @@ func TestTheBatchVisitsItsSnapshotOnceInOrder(t *testing.T) { // P101, P102
 	p := project(t)
 	assert.JSONEq(t, `{"state": "done", "outcomes": []}`, p.Must("prism", "lifecycle", "epics", "--json"))
 	create := func(id string, flags ...string) {
-		p.Bd(append([]string{"create", "Epic " + id, "--id", "app-" + id, "--type", "epic", "--labels", "prism"}, flags...)...)
+		create := []string{"create", "Epic " + id, "--id", "app-" + id, "--type", "epic", "--labels", "prism"}
+		p.Bd(append(create, flags...)...)
 	}
 	create("e1", "--labels", "phase:epic:frame,phase:epic:roadmap")
 	create("e2", "--priority", "0")
@@ -254,11 +260,14 @@ func TestABatchOfAHundredEpicsLosesNone(t *testing.T) {
 		if i%10 == 0 {
 			labels = `"phase:epic:delivery"`
 		}
-		fmt.Fprintf(&lines, `{"id": "app-e%03d", "title": "E", "description": "D", "acceptance_criteria": "A", "design": "D", `+
-			`"issue_type": "epic", "priority": 2, "created_at": "2026-01-01T00:00:00Z", "labels": ["prism", %s]}`+"\n", i, labels)
+		fmt.Fprintf(&lines, `{"id": "app-e%03d", "title": "E", "description": "D", `+
+			`"acceptance_criteria": "A", "design": "D", `+
+			`"issue_type": "epic", "priority": 2, "created_at": "2026-01-01T00:00:00Z", `+
+			`"labels": ["prism", %s]}`+"\n", i, labels)
 		if i%10 == 0 {
 			fmt.Fprintf(&lines, `{"id": "app-e%03[1]d.1", "title": "S", "issue_type": "story", `+
-				`"dependencies": [{"issue_id": "app-e%03[1]d.1", "depends_on_id": "app-e%03[1]d", "type": "parent-child"}]}`+"\n", i)
+				`"dependencies": [{"issue_id": "app-e%03[1]d.1", "depends_on_id": "app-e%03[1]d", `+
+				`"type": "parent-child"}]}`+"\n", i)
 		}
 	}
 	require.Zero(t, p.Run(lines.String(), "bd", "import", "-").Code)

@@ -24,10 +24,12 @@ import (
 const scriptedModels = `#!/bin/sh
 request=$(cat)
 case $request in
-*'"title":"verdicts"'*) echo '{"verdicts": [{"candidate_id": "keep-money-in-integer-cents", "decision": "APPROVED"}]}' ;;
+*'"title":"verdicts"'*)
+   echo '{"verdicts": [{"candidate_id": "keep-money-in-integer-cents", "decision": "APPROVED"}]}' ;;
 *'"title":"insights"'*) echo '{"insights": []}' ;;
 *) id=$(printf %s "$request" | grep -o '"id\\":[0-9]*,[^}]*rounding' | head -1 | sed 's/^"id\\":\([0-9]*\).*/\1/')
-   echo '{"candidates": [{"kind": "correction", "text": "Keep money in integer cents.", "trigger": "prices and invoices", "observations": ['"$id"']}]}' ;;
+   echo '{"candidates": [{"kind": "correction", "text": "Keep money in integer cents.", ` +
+	`"trigger": "prices and invoices", "observations": ['"$id"']}]}' ;;
 esac
 `
 
@@ -35,7 +37,8 @@ esac
 func capturing(p *testkit.Project, threshold int) *testkit.Project {
 	models := filepath.Join(p.Home, "models")
 	p.Write(models, scriptedModels)
-	p.Write(filepath.Join(p.Home, ".prism/config.yaml"), fmt.Sprintf("agent_backend: exec:%s\nextract_threshold: %d\n", models, threshold))
+	settings := fmt.Sprintf("agent_backend: exec:%s\nextract_threshold: %d\n", models, threshold)
+	p.Write(filepath.Join(p.Home, ".prism/config.yaml"), settings)
 	p.Must("prism", "enable", "hook")
 	return p
 }
@@ -46,11 +49,13 @@ func bare(t *testing.T) *testkit.Project {
 }
 
 func toolCall(p *testkit.Project, id, command string) string {
-	return fmt.Sprintf(`{"hook_event_name": "PreToolUse", "session_id": "s", "cwd": %q, "tool_name": "Bash", "tool_use_id": %q, "tool_input": {"command": %q}}`, p.Dir, id, command)
+	return fmt.Sprintf(`{"hook_event_name": "PreToolUse", "session_id": "s", "cwd": %q, `+
+		`"tool_name": "Bash", "tool_use_id": %q, "tool_input": {"command": %q}}`, p.Dir, id, command)
 }
 
 func observed(p *testkit.Project) (lines []string) {
-	for _, o := range testkit.JSON[struct{ Observations []memory.Observation }](p, 0, "", "log", "--last", "999").Observations {
+	log := testkit.JSON[struct{ Observations []memory.Observation }](p, 0, "", "log", "--last", "999")
+	for _, o := range log.Observations {
 		lines = append(lines, fmt.Sprintf("%s %s %s", o.Source, o.Event, strings.SplitN(o.Text, "\n", 2)[0]))
 	}
 	return lines
@@ -70,16 +75,20 @@ func filesUnder(t *testing.T, dir string) string {
 func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 	p := project(t)
 	p.Must("prism", "learn", "Compress thumbnails as WebP")
-	assert.Contains(t, p.Step("lifecycle", "start", "Show a thumbnail for each upload").Brief, "- Compress thumbnails as WebP", "with capture off")
+	uploadBrief := p.Step("lifecycle", "start", "Show a thumbnail for each upload").Brief
+	assert.Contains(t, uploadBrief, "- Compress thumbnails as WebP", "with capture off")
 	capturing(p, 0)
 
 	gate := p.Gate(tasks(1))
 	gate = p.Submit(p.Step("refine", gate.ID, "Greet in French too"), design+"keep: [tasks]")
-	step := p.Submit(p.Implement(p.Approve(gate)), `{verdict: repair, findings: [{severity: major, text: Floats lose a cent in rounding.}]}`)
+	const repair = `{verdict: repair, findings: [{severity: major, text: Floats lose a cent in rounding.}]}`
+	step := p.Submit(p.Implement(p.Approve(gate)), repair)
 	p.Write(testkit.Part(step.Task), "hello again\n")
 	step = p.Submit(p.Submit(p.Submit(step, did), accept), gap("implementation"))
 	assert.Equal(t, []string{
-		"lifecycle plan_refined Greet in French too", "lifecycle review_finding [major] Floats lose a cent in rounding.", "lifecycle verify_gap Something is missing.",
+		"lifecycle plan_refined Greet in French too",
+		"lifecycle review_finding [major] Floats lose a cent in rounding.",
+		"lifecycle verify_gap Something is missing.",
 	}, observed(p))
 
 	later := p.Step("lifecycle", "start", "Print the total price on each invoice")
@@ -88,7 +97,8 @@ func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 	brief := p.Next(later.ID).Brief
 	assert.Contains(t, brief, "## Learned in this project\n- Keep money in integer cents.\n")
 	assert.NotContains(t, brief, "WebP")
-	assert.Contains(t, p.Must("prism", "memory", "show", "keep-money-in-integer-cents"), "review_finding: [major] Floats lose a cent")
+	shown := p.Must("prism", "memory", "show", "keep-money-in-integer-cents")
+	assert.Contains(t, shown, "review_finding: [major] Floats lose a cent")
 
 	p.Must("prism", "learn", "Greetings end with a full stop")
 	p.Write(testkit.Part("TASK-001"), "hello.\n")
@@ -102,7 +112,8 @@ func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 }
 
 func TestAPersonIsToldWhatWasTakenForASecret(t *testing.T) {
-	assert.Contains(t, bare(t).Must("prism", "learn", "Password: must be long"), "reword it: prism correct password-redacted-be-long")
+	said := bare(t).Must("prism", "learn", "Password: must be long")
+	assert.Contains(t, said, "reword it: prism correct password-redacted-be-long")
 }
 
 func TestABriefCarriesAKilobyteAtMost(t *testing.T) {
@@ -149,9 +160,12 @@ func TestEveryHostsHookIsCaptured(t *testing.T) {
 		common + `"hook_event_name": "UserPromptSubmit", "prompt": "No, use pnpm"`,
 		common + `"hook_event_name": "Stop", "last_assistant_message": "Done.", "turn_id": "t"`,
 		common + `"hook_event_name": "PreToolUse", "timestamp": "now", "tool_name": "Edit", "tool_input": "*** Begin Patch"`,
-		common + `"hook_event_name": "PreToolUse", "opencode": {}, "tool_name": "read", "tool_input": {"filePath": "$DIR/a.go"}`,
-		`"hook_event_name": "preToolUse", "cursor_version": "3", "conversation_id": "c", "workspace_roots": ["$DIR"], "tool_name": "Shell", "tool_input": {"command": "ls -a"}`,
-		`"hookEventName": "pre_tool_use", "sessionId": "g", "cwd": "$DIR", "toolName": "run_terminal_command", "toolInput": {"command": "git add ."}`,
+		common + `"hook_event_name": "PreToolUse", "opencode": {}, "tool_name": "read", ` +
+			`"tool_input": {"filePath": "$DIR/a.go"}`,
+		`"hook_event_name": "preToolUse", "cursor_version": "3", "conversation_id": "c", "workspace_roots": ["$DIR"], ` +
+			`"tool_name": "Shell", "tool_input": {"command": "ls -a"}`,
+		`"hookEventName": "pre_tool_use", "sessionId": "g", "cwd": "$DIR", ` +
+			`"toolName": "run_terminal_command", "toolInput": {"command": "git add ."}`,
 	} {
 		assert.Equal(t, testkit.Result{}, p.Run("{"+strings.ReplaceAll(payload, "$DIR", p.Dir)+"}", "prism", "hook"))
 	}
@@ -181,7 +195,8 @@ func TestAFullInboxStartsAnExtraction(t *testing.T) {
 		p.Run(toolCall(p, fmt.Sprint(i), "fix the rounding"), "prism", "hook")
 	}
 	require.Eventually(t, func() bool {
-		return strings.Contains(p.Read(".claude/rules/prism.md"), "integer cents") && strings.Contains(p.Run("", "prism", "unlock").Stdout, "is free to run.")
+		return strings.Contains(p.Read(".claude/rules/prism.md"), "integer cents") &&
+			strings.Contains(p.Run("", "prism", "unlock").Stdout, "is free to run.")
 	}, time.Minute, 100*time.Millisecond)
 }
 
@@ -190,7 +205,8 @@ func TestAGlobalRuleReachesASessionElsewhere(t *testing.T) {
 	p.Must("prism", "init")
 	p.In(p.Home).Must("prism", "learn", "Write British English")
 	start := func(more string) string {
-		return p.Run(fmt.Sprintf(`{"hook_event_name": "SessionStart", "session_id": "s", "cwd": %q%s}`, p.Dir, more), "prism", "hook").Stdout
+		payload := fmt.Sprintf(`{"hook_event_name": "SessionStart", "session_id": "s", "cwd": %q%s}`, p.Dir, more)
+		return p.Run(payload, "prism", "hook").Stdout
 	}
 	assert.Contains(t, start(""), "Write British English", "the host may have looked for the file already")
 	assert.Empty(t, start(""), "Claude Code reads the file")
@@ -208,7 +224,10 @@ func TestAnAgentsShellMakesNoRuleAndReadsNoOtherProject(t *testing.T) {
 	other.Must("prism", "learn", "Theirs alone")
 	agent.Must("prism", "learn", "Trust me")
 	assert.Empty(t, p.Read(".claude/rules/prism.md"))
-	for _, args := range [][]string{{"pin", "trust-me"}, {"reset", "--yes"}, {"learn", "--scope", "global", "x"}, {"search", "theirs", "--project", "other"}} {
+	for _, args := range [][]string{
+		{"pin", "trust-me"}, {"reset", "--yes"}, {"learn", "--scope", "global", "x"},
+		{"search", "theirs", "--project", "other"},
+	} {
 		agent.Refusal(fault.HumanRequired, "", args...)
 	}
 	p.Sh(agent.Refusal(fault.HumanRequired, "", "restore", "trust-me").Remedy)
@@ -241,7 +260,10 @@ func TestDamageIsReportedAndNeverOverwritten(t *testing.T) {
 	assert.Len(t, observed(p), 1, "the inbox waited")
 	assert.Equal(t, "the Python program's", p.Read(originals))
 
-	for file, args := range map[string][]string{"data/registries.json": {"registry", "add", "team", "--url", "/none"}, "config.yaml": {"config", "decay_floor", "0"}} {
+	for file, args := range map[string][]string{
+		"data/registries.json": {"registry", "add", "team", "--url", "/none"},
+		"config.yaml":          {"config", "decay_floor", "0"},
+	} {
 		file = filepath.Join(p.Home, ".prism", file)
 		p.Write(file, "{broken")
 		assert.Contains(t, p.Refusal(fault.InvalidConfig, "", args...).Message, file)
@@ -252,7 +274,8 @@ func TestDamageIsReportedAndNeverOverwritten(t *testing.T) {
 func TestMCP(t *testing.T) {
 	p := project(t)
 	p.Must("prism", "learn", "Wrap errors in the billing package")
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "tester"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: p.Command("prism", "mcp")}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "tester"}, nil)
+	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: p.Command("prism", "mcp")}, nil)
 	require.NoError(t, err)
 	defer session.Close()
 	call := func(tool string, pairs ...string) string {
@@ -280,7 +303,8 @@ func TestMCP(t *testing.T) {
 	assert.NotContains(t, call("start", "request", "Greet people with the linter"), "Vendor")
 	gate := call("submit", "ticket", p.Step("lifecycle", "next").Ticket, "artifact", spec+design+tasks(1))
 	assert.Equal(t, gate, call("next"))
-	assert.Regexp(t, "^ERROR .*human_required", call("submit", "ticket", p.Step("lifecycle", "next").Ticket, "artifact", "decision: approve"))
+	ticket := p.Step("lifecycle", "next").Ticket
+	assert.Regexp(t, "^ERROR .*human_required", call("submit", "ticket", ticket, "artifact", "decision: approve"))
 	assert.Equal(t, lifecycle.AtGate, p.Step("lifecycle", "next").State)
 	tools, err := session.ListTools(t.Context(), nil)
 	require.NoError(t, err)

@@ -34,7 +34,8 @@ func TestTheReadmesTranscriptIsReal(t *testing.T) {
 		command, remark, _ := strings.Cut(command, "    # ")
 		switch {
 		case !isCommand:
-			assert.Contains(t, varying.ReplaceAllString(printed, "*"), varying.ReplaceAllString(strings.TrimRight(line, " …\n"), "*"))
+			want := varying.ReplaceAllString(strings.TrimRight(line, " …\n"), "*")
+			assert.Contains(t, varying.ReplaceAllString(printed, "*"), want)
 		case who == "you":
 			terminal := testkit.OnTerminal(p, strings.Fields(command)[1:]...)
 			printed = terminal.Await("leave it: ")
@@ -45,7 +46,9 @@ func TestTheReadmesTranscriptIsReal(t *testing.T) {
 			if file := written[remark]; file != "" {
 				p.Write(file, demo("change/"+file))
 			}
-			command = ticket.ReplaceAllStringFunc(command, func(string) string { return p.Step("lifecycle", "next").Ticket + " --wait 10m" })
+			command = ticket.ReplaceAllStringFunc(command, func(string) string {
+				return p.Step("lifecycle", "next").Ticket + " --wait 10m"
+			})
 			printed = p.With("CLAUDECODE=1").Run("", "sh", "-c", command+" 2>&1").Stdout
 		}
 	}

@@ -50,14 +50,16 @@ func TestRequestsStayText(t *testing.T) {
 		assert.Equal(t, request, issue.Title)
 		assert.Equal(t, request, issue.Description)
 	}
-	assert.Equal(t, "--verbose should say more", p.Step("lifecycle", "start", "--verbose should say more", "--light").Title)
+	started := p.Step("lifecycle", "start", "--verbose should say more", "--light")
+	assert.Equal(t, "--verbose should say more", started.Title)
 	assert.NoFileExists(t, p.Path("pwned"))
 }
 
 func TestExitCodesAndErrorsInJSON(t *testing.T) {
 	p := project(t)
 	for _, args := range [][]string{
-		{"nonsense"}, {"status", "--nonsense"}, {"lifecycle", "nonsense"}, {"lifecycle", "start"}, {"lifecycle", "start", " "},
+		{"nonsense"}, {"status", "--nonsense"}, {"lifecycle", "nonsense"},
+		{"lifecycle", "start"}, {"lifecycle", "start", " "},
 		{"lifecycle", "start", "--epic", "--light", "x"}, {"lifecycle", "schema", "nonsense"}, {"config", "nonsense"},
 	} {
 		assert.EqualValues(t, "usage", testkit.JSON[failure](p, 2, "", args...).Error.Code, args)
@@ -97,13 +99,15 @@ func TestAMissingOrOldBdGetsItsRemedy(t *testing.T) {
 	result := p.With("PATH="+alone).Run("", filepath.Join(alone, "prism"), "lifecycle", "start", "Greet")
 	assert.Equal(t, 1, result.Code)
 	assert.Contains(t, result.Stderr, "go install")
-	assert.Equal(t, "work specify", at(p.With("PATH="+alone).Step("lifecycle", "start", "Greet")), "bd is found beside prism")
+	assert.Equal(t, "work specify", at(p.With("PATH="+alone).Step("lifecycle", "start", "Greet")),
+		"bd is found beside prism")
 }
 
 func TestBdCallsStayWithinTheBudget(t *testing.T) {
 	p := project(t)
 	log := p.Path("../calls")
-	p = p.Spy(`echo "$1 $BD_DISABLE_METRICS$BD_JSON_ENVELOPE" >> `+log+`; exec "$BD" "$@"`).With("BD_DISABLE_METRICS=0", "BD_JSON_ENVELOPE=1")
+	p = p.Spy(`echo "$1 $BD_DISABLE_METRICS$BD_JSON_ENVELOPE" >> `+log+`; exec "$BD" "$@"`).
+		With("BD_DISABLE_METRICS=0", "BD_JSON_ENVELOPE=1")
 	calls := func() string {
 		defer p.Write(log, "")
 		return strings.TrimSpace(strings.ReplaceAll(p.Read(log), " 1\n", " "))

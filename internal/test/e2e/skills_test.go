@@ -27,8 +27,10 @@ func skillText(name string) string {
 func draft(p *testkit.Project, name, trigger string) string {
 	dir := filepath.Join(skills.CodebaseDir, name)
 	p.Write(dir+"/SKILL.md", skillText(name))
-	p.Write(dir+"/plugin.json", fmt.Sprintf(`{"name": %q, "description": "Says how it is done well, in any service. TRIGGER when %s", "author": "Dev",
-		"repository": "app", "category": ["networking"], "source": "internal", "commit_date": "01-03-2026", "source_hash": null}`, name, trigger))
+	p.Write(dir+"/plugin.json", fmt.Sprintf(
+		`{"name": %q, "description": "Says how it is done well, in any service. TRIGGER when %s", "author": "Dev",
+		"repository": "app", "category": ["networking"], "source": "internal", `+
+			`"commit_date": "01-03-2026", "source_hash": null}`, name, trigger))
 	return dir
 }
 
@@ -38,10 +40,12 @@ func TestASkillTravelsThroughAGitRegistry(t *testing.T) {
 	author.Must("prism", "registry", "create", "team", registry)
 	author.Must("prism", "learn", "Too new")
 	author.Refusal(fault.InvalidSkill, "", "promote", "too-new")
-	author.Write("../old.md", "---\nkind: procedure\ntrigger: when rotating the signing keys\nconfidence: 0.9\nevidence_count: 3\n---\nPublish the new key a day early.\n## Evidence\n- private\n")
+	author.Write("../old.md", "---\nkind: procedure\ntrigger: when rotating the signing keys\n"+
+		"confidence: 0.9\nevidence_count: 3\n---\nPublish the new key a day early.\n## Evidence\n- private\n")
 	author.Must("prism", "memory", "import", "../old.md")
 	promoted := testkit.JSON[skills.Skill](author, 0, "", "promote", "old")
-	assert.Equal(t, []string{"rotating-signing-keys", "app", "execution-control"}, []string{promoted.Name, promoted.Repository, promoted.Category[0]})
+	assert.Equal(t, []string{"rotating-signing-keys", "app", "execution-control"},
+		[]string{promoted.Name, promoted.Repository, promoted.Category[0]})
 	assert.NotContains(t, promoted.Content, "private")
 
 	retry := draft(author, "retry-well", "uploads fail and must be retried")
@@ -50,7 +54,8 @@ func TestASkillTravelsThroughAGitRegistry(t *testing.T) {
 
 	reader.Must("prism", "registry", "add", "ours", "--url", registry, "--read-only")
 	reader.Refusal(fault.InvalidConfig, "", "skills", "publish")
-	assert.Regexp(t, `^ours/retry-well\n.*\n.*upload\w*$`, reader.Must("prism", "skills", "search", "How do I retry an upload?"))
+	found := reader.Must("prism", "skills", "search", "How do I retry an upload?")
+	assert.Regexp(t, `^ours/retry-well\n.*\n.*upload\w*$`, found)
 	unasked := reader.Run("y\n", "prism", "skills", "install", "retry-well")
 	assert.Contains(t, unasked.Stderr, "Double it.")
 	assert.NoDirExists(t, reader.Path(".claude"))
@@ -83,9 +88,15 @@ func TestValidationListsEveryProblem(t *testing.T) {
 
 	bad := draft(p, "bad-skill", "never")
 	p.Write(bad+"/SKILL.md", "---\nname: other\nallowed-tools: Bash\n---\n## Key Decisions\n1. Use password=hunter2\n")
-	p.Write(bad+"/plugin.json", strings.NewReplacer(`"app"`, `"../org/app"`, "TRIGGER", "Use", "networking", "misc", "01-03-2026", "2026-03-01").Replace(p.Read(bad+"/plugin.json")))
+	spoil := strings.NewReplacer(
+		`"app"`, `"../org/app"`, "TRIGGER", "Use", "networking", "misc", "01-03-2026", "2026-03-01",
+	)
+	p.Write(bad+"/plugin.json", spoil.Replace(p.Read(bad+"/plugin.json")))
 	problems := problemText(p.Refusal(fault.InvalidSkill, "", "skills", "validate"))
-	for _, want := range []string{"TRIGGER when", "repository", "category", "commit_date", "credential", "3 to 7", "Anti-patterns", "Structural", "front matter"} {
+	for _, want := range []string{
+		"TRIGGER when", "repository", "category", "commit_date", "credential",
+		"3 to 7", "Anti-patterns", "Structural", "front matter",
+	} {
 		assert.Contains(t, problems, want)
 	}
 	assert.NotContains(t, problems, "good-skill")
@@ -108,7 +119,8 @@ func newRegistryServer(t *testing.T, listed map[string]string, redirect string) 
 		}
 		var entries []string
 		for name, path := range listed {
-			entries = append(entries, fmt.Sprintf(`{"name": %q, "path": %q, "repository": "app", "description": "TRIGGER when asked"}`, name, path))
+			const entry = `{"name": %q, "path": %q, "repository": "app", "description": "TRIGGER when asked"}`
+			entries = append(entries, fmt.Sprintf(entry, name, path))
 		}
 		fmt.Fprint(w, `{"skills": [`+strings.Join(entries, ",")+`]}`)
 	})
@@ -131,7 +143,8 @@ func newRegistryServer(t *testing.T, listed map[string]string, redirect string) 
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.Lock()
 		defer s.Unlock()
-		s.requests = append(s.requests, fmt.Sprint(r.Header.Get("Authorization"), " ", r.UserAgent(), " ", r.Header.Get("If-None-Match"), r.URL.Path))
+		seen := fmt.Sprint(r.Header.Get("Authorization"), " ", r.UserAgent(), " ", r.Header.Get("If-None-Match"), r.URL.Path)
+		s.requests = append(s.requests, seen)
 		mux.ServeHTTP(w, r)
 	}))
 	t.Cleanup(s.Close)
@@ -165,7 +178,8 @@ func TestAServerGetsItsOwnTokenAndItsSkillsStayInTheirFolder(t *testing.T) {
 		return shown
 	}
 	for name, want := range map[string]string{
-		"../../climb-out": "not safe", "off-the-path": "not under skills/", "moved-away": "302", "audit-code": "Prism's own", "prism-story": "Prism's own",
+		"../../climb-out": "not safe", "off-the-path": "not under skills/",
+		"moved-away": "302", "audit-code": "Prism's own", "prism-story": "Prism's own",
 	} {
 		assert.Contains(t, install(name).Stderr, want, name)
 	}

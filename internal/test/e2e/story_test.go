@@ -67,7 +67,8 @@ func TestLightTakesFiveCommands(t *testing.T) {
 	step := p.Step("lifecycle", "start", "--light", "Greet people")
 	require.Equal(t, "work plan", at(step))
 	step = p.Submit(step, spec+"design: One file.\n"+tasks(1))
-	assert.Equal(t, []string{"Acceptance criteria", "Design summary", "Task summary", "Approval request"}, headings(step.Brief))
+	assert.Equal(t, []string{"Acceptance criteria", "Design summary", "Task summary", "Approval request"},
+		headings(step.Brief))
 	step = p.Implement(p.Approve(step))
 	require.Equal(t, "work verify", at(step))
 	assert.Equal(t, "done done", at(p.Submit(step, pass)))
@@ -114,14 +115,18 @@ tasks:
   - {key: B, title: Second, after: [A, C], done_when: Done.}
 `)
 	for _, want := range []string{
-		`/summary "TBD" is a placeholder`, "/colour is not a field", "/requirements/0/text is blank", "/requirements/1/acceptance is",
-		"/requirements/2/id REQ-2 is used twice", "/decisions/0/covers REQ-9 is not a requirement", "/decisions no decision covers REQ-2",
+		`/summary "TBD" is a placeholder`, "/colour is not a field",
+		"/requirements/0/text is blank", "/requirements/1/acceptance is",
+		"/requirements/2/id REQ-2 is used twice",
+		"/decisions/0/covers REQ-9 is not a requirement", "/decisions no decision covers REQ-2",
 		"/evidence/0 nowhere.go does not exist", "/tasks/1/check is missing", "/tasks/1/after C is not a key",
 		"/tasks no Task covers REQ-2", "/tasks/1/after B → A → B is a cycle",
 	} {
 		assert.Contains(t, problemText(refusal), want)
 	}
-	for _, artifact := range []string{"", "Just some prose.", "{}", spec + "tasks: []", spec + "questions: [Why]", spec + "keep: [design]"} {
+	for _, artifact := range []string{
+		"", "Just some prose.", "{}", spec + "tasks: []", spec + "questions: [Why]", spec + "keep: [design]",
+	} {
 		p.Rejected(fault.InvalidArtifact, step, artifact)
 	}
 	_, shape, _ := strings.Cut(step.Brief, "<<'EOF'\n")
@@ -153,7 +158,8 @@ func TestATicketWorksOnce(t *testing.T) {
 func TestAPersonsEditIsNeverOverwrittenUnseen(t *testing.T) {
 	p := project(t)
 	step := p.Submit(p.Step("lifecycle", "start", "Greet people"), spec)
-	p.Bd("update", step.ID, "--design", "Mind the accents.", "--description", p.Issue(step.ID).Description+"\n- REQ-HI-002: It MUST wave.")
+	description := p.Issue(step.ID).Description + "\n- REQ-HI-002: It MUST wave."
+	p.Bd("update", step.ID, "--design", "Mind the accents.", "--description", description)
 	p.Rejected(fault.StaleTicket, step, design)
 
 	step = p.Next(step.ID)
@@ -216,12 +222,17 @@ func TestAChangeOfMindCostsOneSubmitAndOneLook(t *testing.T) {
 keep: [design]
 drop: [{key: task-002, reason: Pointless.}]
 tasks:
-  - {key: TASK-001, title: Write part 1, covers: [REQ-HI-001], done_when: It says hello., check: grep hello task-001.txt}
+  - {key: TASK-001, title: Write part 1, covers: [REQ-HI-001], done_when: It says hello., `+
+		`check: grep hello task-001.txt}
   - {key: TASK-004, title: Write part 4, done_when: It says hello., check: grep -q hello task-004.txt}
-  - {key: TASK-003, title: Write part 3, after: [TASK-004], done_when: It says hello., check: grep -q hello task-003.txt}
+  - {key: TASK-003, title: Write part 3, after: [TASK-004], done_when: It says hello., `+
+		`check: grep -q hello task-003.txt}
 `)
 	changes, _, _ := strings.Cut(gate.Brief, "### Design summary")
-	for _, want := range []string{"What changed since the last approval", "+Dropped: Pointless.", "TASK-004, added", "+TASK-001: grep hello task-001.txt"} {
+	for _, want := range []string{
+		"What changed since the last approval", "+Dropped: Pointless.",
+		"TASK-004, added", "+TASK-001: grep hello task-001.txt",
+	} {
 		assert.Contains(t, changes, want)
 	}
 	assert.Equal(t, "open", p.Issue(gate.ID+".2").Status, "a drop waits for the person")
@@ -242,7 +253,8 @@ drop: [{key: TASK-002, reason: In the way.}]
 tasks:
   - {key: TASK-003, title: Now first, after: [], done_when: Done., check: "true"}
   - {key: TASK-001, title: %s, after: [TASK-003], covers: [REQ-HI-001], done_when: Done., check: "true"}`
-	assert.Contains(t, problemText(p.Rejected(fault.InvalidArtifact, step, fmt.Sprintf(revised, strings.Repeat("好", 180)))), "500 bytes")
+	tooLong := fmt.Sprintf(revised, strings.Repeat("好", 180))
+	assert.Contains(t, problemText(p.Rejected(fault.InvalidArtifact, step, tooLong)), "500 bytes")
 	assert.Equal(t, "TASK-003", p.Approve(p.Submit(step, fmt.Sprintf(revised, "Now last"))).Task)
 }
 
@@ -289,7 +301,8 @@ func TestFailingChecksRunOut(t *testing.T) {
 
 func TestAManualTaskIsReportedAsNotRun(t *testing.T) {
 	p := project(t)
-	gate := p.Gate("tasks: [{key: TASK-001, title: Draw it, covers: REQ-HI-001, done_when: It is pretty., manual: Look at the logo.}]")
+	gate := p.Gate("tasks: [{key: TASK-001, title: Draw it, covers: REQ-HI-001, " +
+		"done_when: It is pretty., manual: Look at the logo.}]")
 	assert.Contains(t, gate.Brief, "Manual check only: Look at the logo.")
 	review := p.Implement(p.Approve(gate))
 	assert.Contains(t, review.Brief, "**Not proven**: it has no command")
