@@ -123,11 +123,9 @@ func (s stepper) work(ctx context.Context, a *agent, request worker.Request) ([]
 
 // isArtifact tells an attempt at the schema from prose. Whether it is a good one is for the caller to say.
 func isArtifact(text, schema []byte) bool {
-	document, _ := typed.Read(text)
-	fields, _ := document.(map[string]typed.Value)
 	known := gjson.GetBytes(schema, "properties").Map()
-	for name := range fields {
-		if known[typed.Key(name)].Exists() {
+	for _, name := range typed.FieldNames(text) {
+		if known[name].Exists() {
 			return true
 		}
 	}

@@ -10,7 +10,8 @@ import (
 // Where it does not open with one, there are no such lines, and all of it is the body.
 func FrontMatter(text string) (matter []string, body string, err error) {
 	lines := strings.Split(strings.TrimSpace(text), "\n")
-	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" } // an indented one is part of a value
+	// An indented one is part of a value.
+	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	if !isRule(lines[0]) {
 		return nil, strings.TrimSpace(text), nil
 	}

@@ -10,12 +10,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"gopkg.in/yaml.v3"
+
+	"prism/internal/lists"
 )
 
 const (
@@ -36,51 +40,76 @@ func Text(data []byte) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), nil
 }
 
-// Read parses one document, which may stand in a Markdown fence. An empty one is nil.
+// Read parses one document, which may stand in a Markdown fence. An empty one is nil. Where the document's value
+// differs from what its writer plainly meant, the error gives each line and the way to write it.
 func Read(data []byte) (Value, error) {
-	text, err := Text(data)
+	document, err := parse(data)
 	if err != nil {
 		return nil, err
 	}
+	if len(document.misreadings) > 0 {
+		return nil, errors.Join(document.misreadings...)
+	}
+	return document.value, nil
+}
+
+// FieldNames lists a document's top fields in their one spelling, even if Read refuses what they hold.
+// That tells an attempt at an artifact from prose.
+func FieldNames(data []byte) []string {
+	document, _ := parse(data) // what cannot be parsed has no fields
+	fields, _ := document.value.(map[string]Value)
+	return lists.Map(slices.Sorted(maps.Keys(fields)), Key)
+}
+
+type document struct {
+	value       Value
+	misreadings misreadings
+}
+
+func parse(data []byte) (document, error) {
+	text, err := Text(data)
+	if err != nil {
+		return document{}, err
+	}
 	text = unfence(text)
 	if json.Valid([]byte(text)) {
-		// YAML cannot read all of JSON's escapes.
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.UseNumber()
-		return (&reader{budget: maxValues}).fromJSON(decoder, 0)
+		return parseJSON(text) // YAML cannot read all of JSON's escapes
 	}
 	// Each slip costs another pass, so the passes are bounded by the text's size.
 	for budget := maxRereadBytes; ; budget -= len(text) {
-		value, err := readYAML(text)
+		parsed, err := parseYAML(text)
 		slip, isSlip := errors.AsType[syntaxError](err)
 		if !isSlip {
-			return value, err
+			return parsed, err
 		}
 		quoted, mended := slip.quoteIn(text)
-		if text = quoted; !mended || budget < 0 {
-			return nil, err
+		if !mended || budget < 0 {
+			return document{}, slip.explain(text)
 		}
+		text = quoted
 	}
 }
 
-func readYAML(text string) (Value, error) {
-	reader := reader{budget: maxValues, lines: strings.Split(text, "\n")}
-	var document Value
+func parseYAML(text string) (document, error) {
+	budget, checker := valueBudget(maxValues), newChecker(text)
+	var parsed document
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 		var node yaml.Node
 		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
-			return document, nil
+			parsed.misreadings = checker.found
+			return parsed, nil
 		} else if err != nil {
-			return nil, syntaxError(strings.TrimPrefix(err.Error(), "yaml: "))
+			return document{}, syntaxError(strings.TrimPrefix(err.Error(), "yaml: "))
 		}
-		value, err := reader.fromYAML(node.Content[0], 0)
+		value, err := fromYAML(node.Content[0], 0, &budget)
 		switch {
 		case err != nil:
-			return nil, err
-		case value != nil && document != nil:
-			return nil, fmt.Errorf("line %d: a second document begins: remove the `---`", node.Line)
+			return document{}, err
+		case value != nil && parsed.value != nil:
+			return document{}, fmt.Errorf("line %d: a second document begins: remove the `---`", node.Line)
 		case value != nil:
-			document = value
+			parsed.value = value
+			checker.checkDocument(node.Content[0])
 		}
 	}
 }
@@ -92,18 +121,16 @@ func unfence(text string) string {
 	if first == last || !strings.HasPrefix(trimmed, "```") || strings.Trim(trimmed[last:], "` \n") != "" {
 		return text
 	}
-	return trimmed[first : last+1]
+	above := text[:strings.Index(text, "```")]
+	return strings.Repeat("\n", strings.Count(above, "\n")) + trimmed[first:last+1]
 }
 
-type reader struct {
-	budget int
-	lines  []string
-}
+// valueBudget bounds the work, whatever the aliases and the nesting.
+type valueBudget int
 
-// spend bounds the work, whatever the aliases and the nesting.
-func (r *reader) spend(depth, size int) error {
+func (b *valueBudget) spend(depth, size int) error {
 	const bytesPerValue = 64
-	if r.budget -= 1 + size/bytesPerValue; r.budget < 0 {
+	if *b -= valueBudget(1 + size/bytesPerValue); *b < 0 {
 		return fmt.Errorf("it expands to more than %d values", maxValues)
 	}
 	if depth > maxDepth {
@@ -112,18 +139,18 @@ func (r *reader) spend(depth, size int) error {
 	return nil
 }
 
-func (r *reader) fromYAML(node *yaml.Node, depth int) (Value, error) {
-	if err := r.spend(depth, len(node.Value)); err != nil {
+func fromYAML(node *yaml.Node, depth int, budget *valueBudget) (Value, error) {
+	if err := budget.spend(depth, len(node.Value)); err != nil {
 		return nil, err
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
-		return r.fromYAML(node.Alias, depth+1)
+		return fromYAML(node.Alias, depth+1, budget)
 	case yaml.SequenceNode:
 		values := make([]Value, len(node.Content))
 		for i, child := range node.Content {
 			var err error
-			if values[i], err = r.fromYAML(child, depth+1); err != nil {
+			if values[i], err = fromYAML(child, depth+1, budget); err != nil {
 				return nil, err
 			}
 		}
@@ -136,7 +163,7 @@ func (r *reader) fromYAML(node *yaml.Node, depth int) (Value, error) {
 				return nil, fmt.Errorf("line %d: %q appears twice", key.Line, key.Value)
 			}
 			var err error
-			if fields[key.Value], err = r.fromYAML(node.Content[i+1], depth+1); err != nil {
+			if fields[key.Value], err = fromYAML(node.Content[i+1], depth+1, budget); err != nil {
 				return nil, err
 			}
 		}
@@ -145,44 +172,13 @@ func (r *reader) fromYAML(node *yaml.Node, depth int) (Value, error) {
 		if node.Tag == "!!null" && node.Anchor == "" {
 			return nil, nil
 		}
-		return node.Value, r.dropped(node)
+		return node.Value, nil
 	}
-}
-
-func (r *reader) fromJSON(decoder *json.Decoder, depth int) (Value, error) {
-	token, err := decoder.Token()
-	if err = errors.Join(err, r.spend(depth, 0)); err != nil || token == nil {
-		return nil, err
-	}
-	delimiter, nested := token.(json.Delim)
-	if !nested {
-		return fmt.Sprint(token), nil
-	}
-	values := []Value{}
-	for decoder.More() {
-		value, err := r.fromJSON(decoder, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	if _, err := decoder.Token(); err != nil || delimiter == '[' {
-		return values, err
-	}
-	fields := make(map[string]Value, len(values)/2)
-	for i := 0; i < len(values); i += 2 {
-		key := fmt.Sprint(values[i])
-		if _, repeated := fields[key]; repeated {
-			return nil, fmt.Errorf("%q appears twice", key)
-		}
-		fields[key] = values[i+1]
-	}
-	return fields, nil
 }
 
 // Key is a field's name in its one spelling: `Done When` and `done-when` are `done_when`.
 func Key(name string) string {
-	return strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(strings.TrimSpace(name)))
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), " ", "_"), "-", "_")
 }
 
 // Fields reads a document of `key: value` lines, which may be empty.

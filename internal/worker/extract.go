@@ -33,15 +33,14 @@ func Extract(reply []byte, schema json.RawMessage) []byte {
 
 // fit is the share of a document's fields that the schema knows.
 func fit(document string, fields map[string]gjson.Result) float64 {
-	value, _ := typed.Read([]byte(document))
-	object, _ := value.(map[string]typed.Value)
+	names := typed.FieldNames([]byte(document))
 	known := 0
-	for name := range object {
-		if len(fields) == 0 || fields[typed.Key(name)].Exists() {
+	for _, name := range names {
+		if len(fields) == 0 || fields[name].Exists() {
 			known++
 		}
 	}
-	return float64(known) / float64(max(len(object), 1))
+	return float64(known) / float64(max(len(names), 1))
 }
 
 // fencedBlocks lists what the fences hold, the last first. An indented fence is part of a YAML text.
