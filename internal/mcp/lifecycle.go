@@ -33,12 +33,28 @@ type submitInput struct {
 }
 
 func addLifecycle(s *sdk.Server) {
-	addTool(s, conversation.StartTool, "Begin a change with Prism, when the person asks for it and you have no shell. Returns the first step.", false, withEngine(start))
-	addTool(s, conversation.NextTool, "Get the current step. It stands for `prism lifecycle next`.", false, withEngine(next))
-	addTool(s, conversation.SubmitTool, "Hand in a step's artifact, and get the next. It stands for `prism lifecycle submit`. Only a person can approve a plan.", false, withEngine(submit))
+	addTool(s, conversation.StartTool,
+		"Begin a change with Prism, when the person asks for it and you have no shell. Returns the first step.",
+		false, withEngine(start))
+	addTool(s, conversation.NextTool,
+		"Get the current step. It stands for `prism lifecycle next`.",
+		false, withEngine(next))
+	addTool(s, conversation.SubmitTool,
+		"Hand in a step's artifact, and get the next. It stands for `prism lifecycle submit`. "+
+			"Only a person can approve a plan.",
+		false, withEngine(submit))
 }
 
-func withEngine[Input any](act func(context.Context, *engine.Engine, *conversation.Conversation, Input) (lifecycle.Step, error)) func(context.Context, call, Input) (string, error) {
+// workspace is where a call for a step works. Its conversation is nil if no hook has seen the call.
+type workspace struct {
+	engine       *engine.Engine
+	conversation *conversation.Conversation
+}
+
+// stepFunc is a tool that answers with a step.
+type stepFunc[Input any] func(context.Context, workspace, Input) (lifecycle.Step, error)
+
+func withEngine[Input any](act stepFunc[Input]) toolFunc[Input] {
 	return func(ctx context.Context, c call, input Input) (string, error) {
 		e, err := engine.Open(c.dir)
 		if err != nil {
@@ -46,7 +62,7 @@ func withEngine[Input any](act func(context.Context, *engine.Engine, *conversati
 		}
 		e.Actor, e.Wait = "agent", checkWait
 		chat := conversation.CallerOf(e, c.params.Name, c.params.Arguments)
-		step, err := act(ctx, e, chat, input)
+		step, err := act(ctx, workspace{e, chat}, input)
 		if err == nil {
 			step, _ = chat.Bind(step) // the step is saved by now, and must be shown even if the binding fails
 		}
@@ -54,27 +70,28 @@ func withEngine[Input any](act func(context.Context, *engine.Engine, *conversati
 	}
 }
 
-func start(ctx context.Context, e *engine.Engine, _ *conversation.Conversation, input startInput) (lifecycle.Step, error) {
+func start(ctx context.Context, w workspace, input startInput) (lifecycle.Step, error) {
 	request, err := typed.Words("request", []byte(input.Request))
 	if err != nil {
 		return lifecycle.Step{}, err
 	}
 	for _, flow := range engine.Catalog {
 		if input.Workflow == "" || strings.EqualFold(flow.Name, input.Workflow) {
-			return e.Start(ctx, flow, request)
+			return w.engine.Start(ctx, flow, request)
 		}
 	}
-	return lifecycle.Step{}, fault.Misuse(fmt.Sprintf("%q is not a workflow; they are story, light and epic", input.Workflow), "call prism_start again")
+	problem := fmt.Sprintf("%q is not a workflow; they are story, light and epic", input.Workflow)
+	return lifecycle.Step{}, fault.Misuse(problem, "call prism_start again")
 }
 
-func next(ctx context.Context, e *engine.Engine, chat *conversation.Conversation, input nextInput) (lifecycle.Step, error) {
-	id, err := e.Choose(ctx, chat.Item(ctx, input.ID), "prism lifecycle next", "")
+func next(ctx context.Context, w workspace, input nextInput) (lifecycle.Step, error) {
+	id, err := w.engine.Choose(ctx, w.conversation.Item(ctx, input.ID), "prism lifecycle next", "")
 	if err != nil {
 		return lifecycle.Step{}, err
 	}
-	return e.Next(ctx, id, lifecycle.Look{})
+	return w.engine.Next(ctx, id, lifecycle.Look{})
 }
 
-func submit(ctx context.Context, e *engine.Engine, _ *conversation.Conversation, input submitInput) (lifecycle.Step, error) {
-	return e.Submit(ctx, input.Ticket, []byte(input.Artifact))
+func submit(ctx context.Context, w workspace, input submitInput) (lifecycle.Step, error) {
+	return w.engine.Submit(ctx, input.Ticket, []byte(input.Artifact))
 }

@@ -36,10 +36,14 @@ type recordInput struct {
 }
 
 func addMemory(s *sdk.Server) {
-	addTool(s, "prism_search", "Search what this team has learned. Use it on an error, or before working in unfamiliar code.", true, withMemory(search))
+	addTool(s, "prism_search",
+		"Search what this team has learned. Use it on an error, or before working in unfamiliar code.",
+		true, withMemory(search))
 	addTool(s, memory.GetTool, "Read one engram whole, by the ID that a search gave.", true, withMemory(get))
 	addTool(s, "prism_relevant", "List what this team has learned about a file or a domain.", true, withMemory(relevant))
-	addTool(s, "prism_record", "Save a correction or a hard-won finding for later sessions. It is reviewed before it becomes a rule.", false, withMemory(record))
+	addTool(s, "prism_record",
+		"Save a correction or a hard-won finding for later sessions. It is reviewed before it becomes a rule.",
+		false, withMemory(record))
 }
 
 // reader is a project's memory, as one client reads it.
@@ -48,7 +52,7 @@ type reader struct {
 	client string
 }
 
-func withMemory[Input any](answer func(context.Context, reader, Input) (string, error)) func(context.Context, call, Input) (string, error) {
+func withMemory[Input any](answer func(context.Context, reader, Input) (string, error)) toolFunc[Input] {
 	return func(ctx context.Context, c call, input Input) (string, error) {
 		m, err := memory.Open(c.dir)
 		if err != nil {
@@ -100,5 +104,6 @@ func record(ctx context.Context, r reader, input recordInput) (string, error) {
 	if stored.Known {
 		return "already_exists: " + stored.ID, err
 	}
-	return "created: " + stored.ID + ". It can be searched now, and becomes a standing rule only once it passes review.", err
+	return "created: " + stored.ID +
+		". It can be searched now, and becomes a standing rule only once it passes review.", err
 }

@@ -21,12 +21,12 @@ func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) err
 		addMemory(server)
 		addLifecycle(server)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopWriteCloser{out}})
+	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
 }
 
-type nopWriteCloser struct{ io.Writer }
+type unclosed struct{ io.Writer }
 
-func (nopWriteCloser) Close() error { return nil }
+func (unclosed) Close() error { return nil }
 
 // call is what a tool knows besides its input.
 type call struct {
@@ -34,10 +34,16 @@ type call struct {
 	params      *sdk.CallToolParamsRaw
 }
 
-// addTool registers a tool that answers in text. Its schema comes from the fields of Input.
-func addTool[Input any](s *sdk.Server, name, description string, readOnly bool, answer func(context.Context, call, Input) (string, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}}
-	sdk.AddTool(s, tool, func(ctx context.Context, request *sdk.CallToolRequest, input Input) (*sdk.CallToolResult, any, error) {
+// toolFunc is a tool that answers in text.
+type toolFunc[Input any] func(context.Context, call, Input) (string, error)
+
+// addTool registers a tool. Its schema comes from the fields of Input.
+func addTool[Input any](s *sdk.Server, name, description string, readOnly bool, answer toolFunc[Input]) {
+	hints := &sdk.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
+	tool := &sdk.Tool{Name: name, Description: description, Annotations: hints}
+	sdk.AddTool(s, tool, func(
+		ctx context.Context, request *sdk.CallToolRequest, input Input,
+	) (*sdk.CallToolResult, any, error) {
 		c := call{dir: host.ServedDir(os.Getenv), params: request.Params}
 		if client := request.Session.InitializeParams(); client != nil && client.ClientInfo != nil {
 			c.client = client.ClientInfo.Name

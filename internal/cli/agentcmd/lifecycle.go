@@ -111,7 +111,7 @@ func epicsCommand(env *command.Env) *cobra.Command {
 			"At the end it prints one row for each Epic.",
 		Args: cobra.NoArgs,
 		RunE: env.WithEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
-			env.Warn(env.Conversation.ForgetGates())
+			env.WarnIfNotRemembered(env.Conversation.ForgetGates())
 			step, finished, err := e.Epics(ctx, restart)
 			if err != nil || finished == nil {
 				return env.ShowStep(step, err)

@@ -12,7 +12,7 @@ import (
 // joinConversation finds the conversation that a command runs in, and takes any approval that is pending there.
 func (env *Env) joinConversation(ctx context.Context, e *engine.Engine) {
 	env.Conversation = conversation.Current(e)
-	env.Warn(env.Conversation.ResolvePending(ctx))
+	env.WarnIfNotRemembered(env.Conversation.ResolvePending(ctx))
 }
 
 // BoundItem is the ID as given or, if it is empty, that of the conversation's item, if there is one.
@@ -23,12 +23,13 @@ func (env *Env) BoundItem(ctx context.Context, id string) string {
 // InConversation binds the conversation, if there is one, to a step that is about to be printed.
 func (env *Env) InConversation(step lifecycle.Step) lifecycle.Step {
 	step, err := env.Conversation.Bind(step)
-	env.Warn(err)
+	env.WarnIfNotRemembered(err)
 	return step
 }
 
-// Warn reports a failure to remember the conversation. The step is saved by then, and must still be shown.
-func (env *Env) Warn(err error) {
+// WarnIfNotRemembered reports a failure to remember the conversation.
+// The step is saved by then, and must still be shown.
+func (env *Env) WarnIfNotRemembered(err error) {
 	if err != nil {
 		fmt.Fprintln(env.Err, "prism: cannot remember this conversation:", err)
 	}

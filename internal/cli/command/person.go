@@ -11,8 +11,8 @@ import (
 // TokenFlag names the flag whose value is never repeated.
 const TokenFlag = "token"
 
-// Personal keeps a command from running in an agent's shell.
-func Personal(cmd *cobra.Command) *cobra.Command {
+// PersonOnly keeps a command from running in an agent's shell.
+func PersonOnly(cmd *cobra.Command) *cobra.Command {
 	cmd.PreRunE = RequirePerson
 	return cmd
 }

@@ -19,7 +19,7 @@ func captureCommand(env *command.Env, on bool) *cobra.Command {
 	cmd := &cobra.Command{Use: "disable [hook]", Short: "Turn capture off for this project, and keep what was learned"}
 	said := "Capture is off. What was learned still reaches sessions and briefs."
 	if on {
-		cmd = command.Personal(&cobra.Command{
+		cmd = command.PersonOnly(&cobra.Command{
 			Use: "enable [hook]", Short: "Turn capture on for this project", Long: CaptureNotice,
 		})
 		said = CaptureNotice + "\nIt is on, wherever `prism plugins install HOST` has added the hooks. " +

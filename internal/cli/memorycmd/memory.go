@@ -126,7 +126,7 @@ func importCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import PATH...", Short: "Read engrams from Markdown files, or folders of them", Args: cobra.MinimumNArgs(1),
 	}
-	return command.Personal(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		stored, err := m.Import(ctx, args...)
 		if err != nil {
 			return err

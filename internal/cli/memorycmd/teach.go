@@ -71,7 +71,7 @@ func editCommand(env *command.Env, cmd *cobra.Command, edit engramEdit) *cobra.C
 	if cmd.ValidArgsFunction = CompleteEngram; cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
-	return command.Personal(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engram, said, err := edit(ctx, m, args)
 		if err != nil {
 			return err

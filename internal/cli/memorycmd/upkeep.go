@@ -65,7 +65,7 @@ type eraser func(*memory.Memory, context.Context) error
 func eraseCommand(env *command.Env, cmd *cobra.Command, said string, erase eraser) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
-	return command.Personal(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if m.Project.ID == memory.GlobalID && !cmd.Flags().Changed(projectFlag) {
 			return fault.Misuse("this is not a git repository, so there is no project's memory to delete",
 				"prism memory projects")

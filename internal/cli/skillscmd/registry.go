@@ -20,8 +20,10 @@ func registryCommand(env *command.Env) *cobra.Command {
 		addRegistryCommand(env),
 		createRegistryCommand(env),
 		changeRegistries(env, list, func([]string) error { return nil }),
-		command.Personal(changeRegistries(env, setDefault, func(args []string) error { return skills.SetDefault(args[0]) })),
-		command.Personal(changeRegistries(env, remove, func(args []string) error { return skills.Remove(args[0]) })),
+		command.PersonOnly(changeRegistries(env, setDefault, func(args []string) error {
+			return skills.SetDefault(args[0])
+		})),
+		command.PersonOnly(changeRegistries(env, remove, func(args []string) error { return skills.Remove(args[0]) })),
 		command.Group("token", "Make or withdraw a token for a registry server",
 			createTokenCommand(env), revokeTokenCommand(env)),
 	)
@@ -63,7 +65,7 @@ func addRegistryCommand(env *command.Env) *cobra.Command {
 	token := cmd.Flags().String(command.TokenFlag, "", "the server's token, or - to read it from stdin")
 	server := cmd.Flags().Bool("server", false, "it is a server, though no token is stored for it")
 	readOnly := cmd.Flags().Bool("read-only", false, "never publish to it")
-	return command.Personal(changeRegistries(env, cmd, func(args []string) (err error) {
+	return command.PersonOnly(changeRegistries(env, cmd, func(args []string) (err error) {
 		registry := skills.Registry{Name: args[0], URL: *address, Writable: !*readOnly}
 		if *server {
 			registry.Protocol = skills.HTTP
@@ -81,7 +83,7 @@ func createRegistryCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "create NAME FOLDER", Short: "Make an empty git registry in a folder, and add it", Args: cobra.ExactArgs(2),
 	}
-	return command.Personal(changeRegistries(env, cmd, func(args []string) error {
+	return command.PersonOnly(changeRegistries(env, cmd, func(args []string) error {
 		return skills.Create(cmd.Context(), args[0], args[1])
 	}))
 }
