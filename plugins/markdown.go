@@ -1,11 +1,13 @@
 package plugins
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 	"unicode"
 
-	"prism/internal/prose"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 )
 
 // fragment is a piece of a Markdown page, with its line number.
@@ -16,7 +18,7 @@ type fragment struct {
 
 // page is what the checks need of a Markdown file.
 type page struct {
-	// code holds code spans and the lines of fenced blocks. examples holds the latter alone.
+	// code holds code spans and the lines of code blocks. examples holds the latter alone.
 	code, examples []fragment
 	links          []fragment
 	// diagrams holds the first line of each Mermaid block.
@@ -24,48 +26,62 @@ type page struct {
 	anchors  map[string]bool
 }
 
-var (
-	codeSpan = prose.Pattern("``(.+?)``|`([^`]+)`")
-	link     = prose.Pattern(`\]\(<?([^)>\s]+)|^\[[^\]^]+\]:\s+(\S+)`)
-)
-
 func parsePage(markdown string) page {
+	source := []byte(strings.ReplaceAll(strings.TrimPrefix(markdown, "\uFEFF"), "\r\n", "\n"))
+	at := func(offset int, text string) fragment {
+		return fragment{1 + bytes.Count(source[:offset], []byte("\n")), strings.TrimSpace(text)}
+	}
 	p := page{anchors: map[string]bool{}}
-	var fence, language string
-	for i, text := range strings.Split(strings.TrimPrefix(markdown, "\uFEFF"), "\n") {
-		at := fragment{i + 1, strings.TrimSpace(text)}
-		switch {
-		case fence != "" && strings.HasPrefix(at.text, fence):
-			fence = ""
-		case fence != "":
-			if language == "mermaid" && at.text != "" {
-				p.diagrams, language = append(p.diagrams, at), ""
+	for _, node := range descendants(parser.New().Parse(source)) {
+		switch node := node.(type) {
+		case *ast.Heading:
+			p.addAnchor(slug(plainText(node, source)))
+		case *ast.Link:
+			p.links = append(p.links, at(node.Pos(), node.Destination.Value(source)))
+		case *ast.Image:
+			p.links = append(p.links, at(node.Pos(), node.Destination.Value(source)))
+		case *ast.CodeSpan:
+			p.code = append(p.code, at(node.Pos(), node.Value.Value(source)))
+		case *ast.CodeBlock:
+			language, _ := node.Language(source)
+			for _, segment := range node.Value.Segments() {
+				line := at(segment.Start, segment.Str(source))
+				if language == "mermaid" && line.text != "" {
+					p.diagrams, language = append(p.diagrams, line), ""
+				}
+				p.code, p.examples = append(p.code, line), append(p.examples, line)
 			}
-			p.code, p.examples = append(p.code, at), append(p.examples, at)
-		case strings.HasPrefix(at.text, "```") || strings.HasPrefix(at.text, "~~~"):
-			language = strings.TrimLeft(at.text, "`~")
-			fence = strings.TrimSuffix(at.text, language)
-		default:
-			p.readProse(at)
 		}
 	}
 	return p
 }
 
-func (p *page) readProse(at fragment) {
-	if heading := strings.TrimLeft(at.text, "#"); heading != at.text && strings.HasPrefix(heading, " ") {
-		anchor := slug(heading)
-		for n := 1; p.anchors[anchor]; n++ {
-			anchor = fmt.Sprintf("%s-%d", slug(heading), n)
+func descendants(parent ast.Node) (nodes []ast.Node) {
+	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		nodes = append(append(nodes, child), descendants(child)...)
+	}
+	return nodes
+}
+
+func plainText(parent ast.Node, source []byte) (text string) {
+	for _, node := range descendants(parent) {
+		switch node := node.(type) {
+		case *ast.Text:
+			text += node.Value.Value(source)
+		case *ast.CodeSpan:
+			text += node.Value.Value(source)
 		}
-		p.anchors[anchor] = true
 	}
-	for _, match := range codeSpan().FindAllStringSubmatch(at.text, -1) {
-		p.code = append(p.code, fragment{at.line, strings.TrimSpace(match[1] + match[2])})
+	return text
+}
+
+// addAnchor numbers the anchors of headings that repeat, as GitHub does.
+func (p *page) addAnchor(name string) {
+	anchor := name
+	for n := 1; p.anchors[anchor]; n++ {
+		anchor = fmt.Sprintf("%s-%d", name, n)
 	}
-	for _, match := range link().FindAllStringSubmatch(codeSpan().ReplaceAllString(at.text, ""), -1) {
-		p.links = append(p.links, fragment{at.line, match[1] + match[2]})
-	}
+	p.anchors[anchor] = true
 }
 
 // slug is the anchor that GitHub gives a heading.
