@@ -1,6 +1,6 @@
-// Package clipboard takes the place of github.com/atotto/clipboard, which the text area imports and Prism has no use for:
-// the terminal does the pasting. That package searches PATH for up to six programs whenever the binary starts. Every hook
-// would pay for it, most of all under WSL, where PATH leads into Windows.
+// Package clipboard takes the place of github.com/atotto/clipboard, which the text area imports and Prism has no use
+// for: the terminal does the pasting. That package searches PATH whenever the binary starts, and so in every hook.
+// docs/performance.md gives the cost.
 package clipboard
 
 import "errors"
