@@ -48,7 +48,8 @@ func agents(catalog lifecycle.Catalog) map[string]string {
 	}
 	files["lifecycle.md"] = router("Internal: does the one step of a Story or an Epic that Prism asks for.",
 		`{{ regexFind "^ROUTE=[a-z]+(\n|$)" .Input | trimPrefix "ROUTE=" }}`, "prism/", types)
-	files["errand.md"] = role("Internal: answers a request of Prism's from its text alone.", DefaultReader, "Use no tools.")
+	files["errand.md"] = role("Internal: answers a request of Prism's from its text alone.",
+		DefaultReader, "Use no tools.")
 	return files
 }
 
@@ -75,11 +76,14 @@ func addRoutes(files map[string]string, catalog lifecycle.Catalog, first *lifecy
 		names = append(names, string(step.Name))
 		files["steps/"+string(step.Name)+".md"] = role(
 			fmt.Sprintf("Internal: the %s of the step %s, in the phase %s.", step.Role, step.Name, step.Phase), provider,
-			fmt.Sprintf("You are the %s, and you do one step: %s. Its brief follows the line BEADS_CONTEXT.", step.Role, step.Name)+advice)
+			fmt.Sprintf("You are the %s, and you do one step: %s. Its brief follows the line BEADS_CONTEXT.",
+				step.Role, step.Name)+advice)
 	}
 	files[first.Type+".md"] = router(
-		fmt.Sprintf("Internal: the steps of one %s. Prism takes it through %s.", first.Type, strings.Join(first.Phases, ", ")),
-		`{{ regexFind "^ROUTE=[a-z]+\nSTEP=[a-z]+(\n|$)" .Input | regexFind "STEP=[a-z]+" | trimPrefix "STEP=" }}`, "prism/steps/", names)
+		fmt.Sprintf("Internal: the steps of one %s. Prism takes it through %s.",
+			first.Type, strings.Join(first.Phases, ", ")),
+		`{{ regexFind "^ROUTE=[a-z]+\nSTEP=[a-z]+(\n|$)" .Input | regexFind "STEP=[a-z]+" | trimPrefix "STEP=" }}`,
+		"prism/steps/", names)
 }
 
 // router has no default: a message that names no route fails before any model starts.
@@ -96,5 +100,6 @@ func role(description string, provider Provider, preface string) string {
 }
 
 func agent(kind, description, spec, body string) string {
-	return fmt.Sprintf("---\napiVersion: callee.metalagman.dev/v1alpha1\nkind: %s\nspec:\n  description: %q\n%s---\n%s", kind, description, spec, body)
+	return fmt.Sprintf("---\napiVersion: callee.metalagman.dev/v1alpha1\nkind: %s\nspec:\n  description: %q\n%s---\n%s",
+		kind, description, spec, body)
 }

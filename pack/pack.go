@@ -77,7 +77,8 @@ func Write(root string, reader, editor Provider) error {
 
 // Envelope is the message for LifecycleRoot. Only its first two lines choose the Role, so no brief can.
 func Envelope(step lifecycle.Step, brief string) string {
-	return fmt.Sprintf("ROUTE=%s\nSTEP=%s\nITEM_ID=%s\nITEM_TYPE=%s\nBEADS_CONTEXT:\n%s", step.Type, step.Step, step.ID, step.Type, brief)
+	return fmt.Sprintf("ROUTE=%s\nSTEP=%s\nITEM_ID=%s\nITEM_TYPE=%s\nBEADS_CONTEXT:\n%s",
+		step.Type, step.Step, step.ID, step.Type, brief)
 }
 
 // filesIn reads the files below an embedded folder, which cannot fail.

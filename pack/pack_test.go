@@ -90,8 +90,10 @@ func TestOnlyTheFirstTwoLinesRoute(t *testing.T) {
 		assert.Contains(t, result.Stdout, message)
 	}
 	for message, router := range map[string]string{
-		"ROUTE=unknown": "lifecycle", "ROUTE=": "lifecycle", "ROUTE=story extra\nSTEP=review": "lifecycle", "\nROUTE=story\nSTEP=review": "lifecycle",
-		"ROUTE=story": "story", "ROUTE=story\nSTEP=gate": "story", "ROUTE=epic\nSTEP=implement": "epic", "ROUTE=story\n\nSTEP=review": "story",
+		"ROUTE=unknown": "lifecycle", "ROUTE=": "lifecycle", "ROUTE=story extra\nSTEP=review": "lifecycle",
+		"\nROUTE=story\nSTEP=review": "lifecycle",
+		"ROUTE=story":                "story", "ROUTE=story\nSTEP=gate": "story", "ROUTE=epic\nSTEP=implement": "epic",
+		"ROUTE=story\n\nSTEP=review": "story",
 	} {
 		result := send(message)
 		assert.Equal(t, 1, result.Code, message)
@@ -101,7 +103,8 @@ func TestOnlyTheFirstTwoLinesRoute(t *testing.T) {
 
 func TestSmokeQuestions(t *testing.T) {
 	p := calleetest.RealOrDouble(testkit.Empty(t), "")
-	terminal := testkit.ProgramOnTerminal(p, "sh", slices.Concat([]string{"-c", `"$@" > answer`, "sh"}, callee("run", "prism/direct/ask", "--message", "Which format?"))...)
+	terminal := testkit.ProgramOnTerminal(p, "sh", slices.Concat([]string{"-c", `"$@" > answer`, "sh"},
+		callee("run", "prism/direct/ask", "--message", "Which format?"))...)
 	terminal.Await("Answer on one line")
 	terminal.Type("CSV, with \"quotes\" & $HOME\n")
 	require.Zero(t, terminal.Wait())

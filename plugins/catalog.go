@@ -62,14 +62,16 @@ var Catalog = []Plugin{
 		Skills: []Skill{
 			{
 				Name: "lifecycle", Flat: "prism-lifecycle", Title: "Prism lifecycle", Example: "Add CSV export",
-				Description: "Take a change from request to verified commit with Prism, or resume one. Use when the person asks for Prism.",
+				Description: "Take a change from request to verified commit with Prism, or resume one. " +
+					"Use when the person asks for Prism.",
 			},
 			{
 				Name: "story", Flat: "prism-story", Title: "Prism Story", Example: "Add CSV export",
 				Description: "Run one change as a Prism Story. Use when the person asks for a Story.",
 			},
 			{
-				Name: "epic", Flat: "prism-epic", Title: "Prism Epic", Example: "Add accounts, billing and invoices", StartFlag: "--epic",
+				Name: "epic", Flat: "prism-epic", Title: "Prism Epic",
+				Example: "Add accounts, billing and invoices", StartFlag: "--epic",
 				Description: "Run an initiative of several Stories as a Prism Epic. Use when the person asks for an Epic.",
 			},
 		},
@@ -86,7 +88,8 @@ var Catalog = []Plugin{
 		Name: "prism-light", Title: "Prism Light", Tagline: "One plan, one approval",
 		Description: "A short Prism Story for small changes, with the same approval and checks.",
 		Skills: []Skill{{
-			Name: "lifecycle", Flat: "prism-light", Title: "Prism Light", Example: "Fix the date format in the report", StartFlag: "--light",
+			Name: "lifecycle", Flat: "prism-light", Title: "Prism Light",
+			Example: "Fix the date format in the report", StartFlag: "--light",
 			Description: "A small change through Prism. Use only when the person names Prism Light.",
 		}},
 	},
@@ -108,7 +111,9 @@ func Select(names []string) ([]Plugin, error) {
 			return nil, fmt.Errorf("%q is not a plugin; they are %s", name, strings.Join(Names(), ", "))
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(Catalog), func(p Plugin) bool { return len(names) > 0 && !slices.Contains(names, p.Name) }), nil
+	return slices.DeleteFunc(slices.Clone(Catalog), func(p Plugin) bool {
+		return len(names) > 0 && !slices.Contains(names, p.Name)
+	}), nil
 }
 
 // Invocation is what a person types in a host to start one of the plugin's skills.

@@ -78,7 +78,8 @@ func (c *checker) checkGenerated(want Files) {
 		case locked && sum != digest(got):
 			c.report(name, editSource, "was edited by hand: it no longer has the digest in %s", ownershipPath)
 		default:
-			c.report(name, regenerate, "is stale: from line %d it is not what the generator writes", firstDifference(got, want[name]))
+			c.report(name, regenerate, "is stale: from line %d it is not what the generator writes",
+				firstDifference(got, want[name]))
 		}
 	}
 	for _, name := range strays(c.root, want) {

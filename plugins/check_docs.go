@@ -52,8 +52,10 @@ func (c *checker) checkDocs(commands Command) {
 		c.checkInvocations(name, p)
 		c.checkCalleeAdvice(name, p, string(content))
 		for _, diagram := range p.diagrams {
-			if kind, _, _ := strings.Cut(diagram.text, " "); (kind == "flowchart" || kind == "graph") && diagram.text != "flowchart TB" {
-				c.report(diagram.in(name), "use `flowchart TB`, which stays readable on a narrow page", "has a diagram drawn as `%s`", diagram.text)
+			kind, _, _ := strings.Cut(diagram.text, " ")
+			if (kind == "flowchart" || kind == "graph") && diagram.text != "flowchart TB" {
+				c.report(diagram.in(name), "use `flowchart TB`, which stays readable on a narrow page",
+					"has a diagram drawn as `%s`", diagram.text)
 			}
 		}
 	}
@@ -73,8 +75,10 @@ func (c *checker) checkLinks(name string, p page) {
 		}
 		if _, err := fs.Stat(c.root, target); err != nil {
 			c.report(link.in(name), "correct or remove the link", "has a dead link: there is no %s", target)
-		} else if address.Fragment != "" && path.Ext(target) == ".md" && !parsePage(string(c.read(target))).anchors[address.Fragment] {
-			c.report(link.in(name), "correct the link, or restore the heading", "has a dead link: %s has no heading #%s", target, address.Fragment)
+		} else if address.Fragment != "" && path.Ext(target) == ".md" &&
+			!parsePage(string(c.read(target))).anchors[address.Fragment] {
+			c.report(link.in(name), "correct the link, or restore the heading",
+				"has a dead link: %s has no heading #%s", target, address.Fragment)
 		}
 	}
 }
@@ -133,7 +137,8 @@ func (c *checker) checkInvocations(name string, p page) {
 func (c *checker) checkCalleeAdvice(name string, p page, content string) {
 	for _, match := range calleeVersion().FindAllStringSubmatch(content, -1) {
 		if minor, _ := strconv.Atoi(match[1]); minor < oldestCalleeMinor {
-			c.report(name, fmt.Sprintf("name 0.%d.0 or later", oldestCalleeMinor), "names Callee 0.%d, which cannot run the pack", minor)
+			c.report(name, fmt.Sprintf("name 0.%d.0 or later", oldestCalleeMinor),
+				"names Callee 0.%d, which cannot run the pack", minor)
 		}
 	}
 	for _, code := range p.examples {

@@ -61,7 +61,8 @@ func (c *checker) checkObject(file string, h *host.Host, value gjson.Result, fie
 	}
 	for _, version := range []gjson.Result{value.Get("version"), value.Get("metadata.version")} {
 		if version.Exists() && version.String() != Version {
-			c.report(file, "set Version in plugins/catalog.go, and "+regenerate, "has version %s, but the plugins are at %s", version, Version)
+			c.report(file, "set Version in plugins/catalog.go, and "+regenerate,
+				"has version %s, but the plugins are at %s", version, Version)
 		}
 	}
 	c.checkLength(file, "shortDescription", value.Get("interface.shortDescription").Str, maxTagline)

@@ -74,7 +74,8 @@ func plant(t *testing.T, root string, drifts []drift, mend func(t *testing.T, pa
 			}
 			problems := prism(t, "check", root)
 			assert.True(t, slices.ContainsFunc(problems, func(p fault.Problem) bool {
-				return strings.Contains(p.Path+" "+p.Message, d.file) && strings.Contains(p.Message, d.finding) && strings.Contains(p.Message, "Fix: ")
+				return strings.Contains(p.Path+" "+p.Message, d.file) && strings.Contains(p.Message, d.finding) &&
+					strings.Contains(p.Message, "Fix: ")
 			}), "no %q in %v", d.finding, problems)
 			mend(t, path, original)
 			require.Empty(t, prism(t, "check", root))
@@ -94,14 +95,23 @@ func TestPackagingDrift(t *testing.T) {
 		{"line ends", skill, "\n", "\r\n", "CRLF"},
 		{"version of a manifest", claude, plugins.Version, "0.6.0", "has version 0.6.0"},
 		{"version of a marketplace", ".grok-plugin/marketplace.json", plugins.Version, "0.6.0", "has version 0.6.0"},
-		{"field that Claude refuses", claude, `"license"`, `"interface": {}, "license"`, `Claude Code: the field "interface" is not allowed`},
-		{"field that Cursor refuses", ".cursor-plugin/marketplace.json", `"source"`, `"tags": [], "source"`, `Cursor: the field "tags" is not allowed`},
+		{
+			"field that Claude refuses", claude, `"license"`, `"interface": {}, "license"`,
+			`Claude Code: the field "interface" is not allowed`,
+		},
+		{
+			"field that Cursor refuses", ".cursor-plugin/marketplace.json", `"source"`, `"tags": [], "source"`,
+			`Cursor: the field "tags" is not allowed`,
+		},
 		{"broken JSON", claude, "}", "", "not valid JSON"},
 		{"long prompt", "plugins/prism/.codex-plugin/plugin.json", "CSV", strings.Repeat("x", 128), "defaultPrompt of"},
 		{"unquoted colon", skill, `description: "`, `description: Use: "`, "no front matter that hosts can read"},
 		{"skill with an unknown flag", skill, "--protocol 1", "--version 1", "the flag --version"},
 		{"misnamed skill", skill, "name: story", "name: tale", "unlike its folder"},
-		{"edited pack file", "pack/callee/prism/steps/review.md", "mode: deny", "mode: allow", "no longer has the pack digest"},
+		{
+			"edited pack file", "pack/callee/prism/steps/review.md", "mode: deny", "mode: allow",
+			"no longer has the pack digest",
+		},
 		{"missing pack file", "pack/callee/prism/story.md", "", "", "is missing"},
 		{"README in the pack", "pack/callee/prism/README.md", "", "Notes.", "extra file"},
 		{"stale diagram", "docs/story.md", "-->|", "-.->|", "stale block: story diagram"},
@@ -118,10 +128,16 @@ func TestDocumentationDrift(t *testing.T) {
 		{"import without force", "README.md", "", "```sh\ncallee agent import pack\n```", "without --force"},
 		{"renamed heading", "docs/plugins.md", "## Approving in chat", "## Chat", "no heading #approving-in-chat"},
 		{"broken link", "README.md", "docs/plugins.md", "docs/plugin.md", "there is no docs/plugin.md"},
-		{"unknown command", "README.md", "", "Run `prism lifecycle start|finish`.", "`prism lifecycle finish`, which does not exist"},
+		{
+			"unknown command", "README.md", "", "Run `prism lifecycle start|finish`.",
+			"`prism lifecycle finish`, which does not exist",
+		},
 		{"unknown flag", "README.md", "", "```sh\nmake && prism approve ID --yes # now\n```", "the flag --yes"},
 		{"retired skill", "README.md", "", "Type `/prism:light`.", "the skill /prism:light"},
-		{"source newer than the binary", "plugins/source/skills.md.tmpl", "", "More.", "source that this prism was built with"},
+		{
+			"source newer than the binary", "plugins/source/skills.md.tmpl", "", "More.",
+			"source that this prism was built with",
+		},
 	}, func(t *testing.T, path string, original []byte) {
 		require.NoError(t, os.WriteFile(path, original, 0o644))
 	})

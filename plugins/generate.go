@@ -29,7 +29,8 @@ func packaging(hosts []*host.Host) Files {
 			addSkill(files, plugin, skill)
 		}
 		if plugin.MCP {
-			files[plugin.dir()+"/.mcp.json"], files[plugin.dir()+"/mcp.json"] = mcpServers(), mcpServers() // the second is Cursor's
+			// The second is Cursor's.
+			files[plugin.dir()+"/.mcp.json"], files[plugin.dir()+"/mcp.json"] = mcpServers(), mcpServers()
 		}
 	}
 	for _, h := range hosts {
@@ -50,14 +51,17 @@ func packaging(hosts []*host.Host) Files {
 func addSkill(files Files, plugin Plugin, skill Skill) {
 	templates, unlisted, policy := "skills.md.tmpl", "", ""
 	if slices.Contains(plugin.Commands, skill) {
-		templates, unlisted, policy = "commands.md.tmpl", "disable-model-invocation: true\n", "policy:\n  allow_implicit_invocation: false\n"
+		templates, unlisted = "commands.md.tmpl", "disable-model-invocation: true\n"
+		policy = "policy:\n  allow_implicit_invocation: false\n"
 	}
 	body := render(templates, skill.Flat, struct{ Protocol, StartFlag string }{protocolFlag(), skill.StartFlag})
-	canonical := fmt.Appendf(nil, "---\nname: %s\ndescription: %q\n%s---\n\n%s\n", skill.Name, skill.Description, unlisted, body)
+	canonical := fmt.Appendf(nil, "---\nname: %s\ndescription: %q\n%s---\n\n%s\n",
+		skill.Name, skill.Description, unlisted, body)
 	files[plugin.skillPath(skill)] = canonical
 	files[plugin.mirrorPath(skill)] = mirror(canonical, skill)
 	files[path.Join(path.Dir(plugin.skillPath(skill)), "agents/openai.yaml")] = fmt.Appendf(nil,
-		"interface:\n  display_name: %q\n  short_description: %q\n  default_prompt: %q\n%s", skill.Title, plugin.Tagline, defaultPrompt(plugin, skill), policy)
+		"interface:\n  display_name: %q\n  short_description: %q\n  default_prompt: %q\n%s",
+		skill.Title, plugin.Tagline, defaultPrompt(plugin, skill), policy)
 }
 
 // mirror is a skill under its flat name, for the hosts in which three skills called lifecycle would collide.

@@ -48,7 +48,8 @@ func TestANewHostIsOneRow(t *testing.T) {
 		Marketplace: ".new/market.json", MarketplaceFields: []string{"plugins"}, EntryFields: []string{"source"},
 		Manifest: ".new/plugin.json", ManifestFields: []string{"name", "skills"}, Flat: true,
 	}}})
-	assert.JSONEq(t, `{"name": "prism-light", "skills": "./prefixed-skills/"}`, string(files["plugins/prism-light/.new/plugin.json"]))
+	assert.JSONEq(t, `{"name": "prism-light", "skills": "./prefixed-skills/"}`,
+		string(files["plugins/prism-light/.new/plugin.json"]))
 	assert.Contains(t, string(files[".new/market.json"]), `"source": "./plugins/prism-callee"`)
 	assert.Contains(t, files, "plugins/prism/hooks/hooks.json")
 }

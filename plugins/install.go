@@ -107,7 +107,8 @@ func (in *Installer) checkRoom(receipt *Receipt) error {
 	copies := in.copies(receipt.Plugins)
 	for _, name := range copies.paths() {
 		if sum := in.digestOf(name); sum != "" && sum != digest(copies[name]) && sum != receipt.Copies[name] {
-			return fault.Fail("move that file away, and try again", "%s is not as Prism installed it, so nothing was changed", filepath.Join(in.home, name))
+			return fault.Fail("move that file away, and try again",
+				"%s is not as Prism installed it, so nothing was changed", filepath.Join(in.home, name))
 		}
 	}
 	if setup.Settings == "" {
@@ -121,7 +122,8 @@ func (in *Installer) checkRoom(receipt *Receipt) error {
 		return err
 	}
 	if known := s.get(marketplaceKey); known.Exists() && known.Get("source.path").Str != in.marketplace {
-		return fault.Fail(in.host.Name+" plugin marketplace remove "+marketplaceName, "%s already has another marketplace named %s", s.path, marketplaceName)
+		return fault.Fail(in.host.Name+" plugin marketplace remove "+marketplaceName,
+			"%s already has another marketplace named %s", s.path, marketplaceName)
 	}
 	if s.allowed(setup.Permission) < 0 {
 		receipt.Permission = setup.Permission
@@ -161,7 +163,8 @@ func (in *Installer) run(ctx context.Context, command []string, plugin string) e
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.WaitDelay = time.Second
 	if said, err := cmd.CombinedOutput(); err != nil {
-		return fault.Fail("mend what "+in.host.Title+" reports, and try again", "`%s` failed (%w): %s", strings.Join(args, " "), err, strings.TrimSpace(string(said)))
+		return fault.Fail("mend what "+in.host.Title+" reports, and try again",
+			"`%s` failed (%w): %s", strings.Join(args, " "), err, strings.TrimSpace(string(said)))
 	}
 	return nil
 }

@@ -84,9 +84,11 @@ type lockedFile struct {
 
 func describeOwnership(hostFiles, extra Files) ownership {
 	o := ownership{
-		Version:    21,
-		Beads:      storedLabels{lifecycle.LabelMember, lifecycle.LabelApproved, map[string][]string{}},
-		Approval:   approvalOwner{"person", []approval.Channel{approval.Terminal, approval.Dashboard, approval.Chat, approval.Signed}},
+		Version: 21,
+		Beads:   storedLabels{lifecycle.LabelMember, lifecycle.LabelApproved, map[string][]string{}},
+		Approval: approvalOwner{"person", []approval.Channel{
+			approval.Terminal, approval.Dashboard, approval.Chat, approval.Signed,
+		}},
 		ChildGraph: words{lifecycle.TypeEpic: lifecycle.TypeStory, lifecycle.TypeStory: lifecycle.TypeTask},
 		SurfaceOwnership: words{
 			"transitions": "lifecycle", "story_steps": "story", "epic_steps": "epic", "beads_writes": "internal/engine",

@@ -49,7 +49,8 @@ func loadSettings(path string) (*settings, error) {
 		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			err = fmt.Errorf("unexpected %s at /%s", mismatch.Value, mismatch.Field)
 		}
-		return nil, fault.Fail("correct the file, which must be plain JSON without comments, and try again", "%s is unchanged, since it cannot be read: %w", path, err)
+		return nil, fault.Fail("correct the file, which must be plain JSON without comments, and try again",
+			"%s is unchanged, since it cannot be read: %w", path, err)
 	}
 	return &settings{path: path, original: content, edited: content}, nil
 }

@@ -92,11 +92,14 @@ func (a *agent) loop(ctx context.Context) (string, error) {
 		case reply.Cut:
 			return text, a.cutShort()
 		case text == "" && t.nudges == mostNudges:
-			return "", &fault.Failure{Err: errors.New("the model keeps giving empty replies"), Remedy: "put it another way, or use another model"}
+			return "", &fault.Failure{
+				Err: errors.New("the model keeps giving empty replies"), Remedy: "put it another way, or use another model",
+			}
 		case text == "":
 			t.nudges, err = t.nudges+1, a.whisper("Your reply was empty. Call a tool, or answer.")
 		case a.leads && t.unverified && !t.sentBack && len(a.workspace.Checks) > 0:
-			t.sentBack, err = true, a.whisper("You changed files, and no check has passed since. Call Verify with `"+a.workspace.Checks[0]+"`, or say why not. Then give your answer.")
+			t.sentBack, err = true, a.whisper("You changed files, and no check has passed since. "+
+				"Call Verify with `"+a.workspace.Checks[0]+"`, or say why not. Then give your answer.")
 		default:
 			return text, nil
 		}
@@ -104,7 +107,10 @@ func (a *agent) loop(ctx context.Context) (string, error) {
 			return text, err
 		}
 	}
-	return "", &fault.Failure{Err: fmt.Errorf("the model has not finished after %d rounds", a.rounds), Remedy: "tell it to go on, or give it a smaller task"}
+	return "", &fault.Failure{
+		Err:    fmt.Errorf("the model has not finished after %d rounds", a.rounds),
+		Remedy: "tell it to go on, or give it a smaller task",
+	}
 }
 
 func (a *agent) cutShort() error {
@@ -132,7 +138,9 @@ func (a *agent) call(ctx context.Context, callable []provider.Tool, schema []byt
 		if err != nil {
 			return provider.Reply{}, err
 		}
-		reply, err := a.model.Chat(ctx, provider.Request{Messages: messages, Tools: callable, MaxTokens: a.outputTokens(), Schema: schema, Watch: a.watch})
+		reply, err := a.model.Chat(ctx, provider.Request{
+			Messages: messages, Tools: callable, MaxTokens: a.outputTokens(), Schema: schema, Watch: a.watch,
+		})
 		a.ui.Show(Event{Kind: Replied})
 		a.meter.add(reply.Cost)
 		if errors.Is(err, provider.ErrOverflow) && overflows < overflowsForgiven {
@@ -166,7 +174,10 @@ func (a *agent) watch(delta provider.Delta) {
 }
 
 func (a *agent) status() Status {
-	status := Status{Model: a.model.Name, Turns: a.session.Turns(), Tokens: a.tokens(a.view()), Window: a.model.Window, USD: a.meter.total().USD}
+	status := Status{
+		Model: a.model.Name, Turns: a.session.Turns(), Tokens: a.tokens(a.view()), Window: a.model.Window,
+		USD: a.meter.total().USD,
+	}
 	status.Mode, _, _ = strings.Cut(a.permissions.noWrites, ":")
 	return status
 }

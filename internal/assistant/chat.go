@@ -69,17 +69,21 @@ func Open(ctx context.Context, options Options) (*Chat, error) {
 	}
 	c := &Chat{
 		options: options, settings: settings, library: library.Library{Project: workspace.Root, Home: config.Home()},
-		memory: memory.For(workspace.Dir, settings), passive: map[string]bool{}, configured: slices.Concat(settings.List(config.Allow), options.Allow),
+		memory: memory.For(workspace.Dir, settings), passive: map[string]bool{},
+		configured: slices.Concat(settings.List(config.Allow), options.Allow),
 	}
 	c.agent = agent{
-		maxTokens: cmp.Or(options.MaxTokens, DefaultMaxTokens), workspace: workspace, rounds: mostRounds, leads: true, meter: &meter{},
+		maxTokens: cmp.Or(options.MaxTokens, DefaultMaxTokens), workspace: workspace, rounds: mostRounds, leads: true,
+		meter:       &meter{},
 		permissions: &permissions{allowed: slices.Clone(c.configured)},
 	}
 	if c.session, err = c.openSession(); err != nil {
 		return nil, err
 	}
 	surveying, stop := context.WithCancel(ctx)
-	c.background, c.stopSurvey = sync.OnceValue(func() background { return surveyProject(surveying, workspace, options) }), stop
+	c.background, c.stopSurvey = sync.OnceValue(func() background {
+		return surveyProject(surveying, workspace, options)
+	}), stop
 	go c.background()
 	if err := c.switchModel(ctx, options.Model, options.Provider); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -175,7 +179,8 @@ func (c *Chat) Greet(ctx context.Context, ui UI) {
 // refresh puts the mode in force, and on the status line.
 func (c *Chat) refresh(ctx context.Context) {
 	if c.permissions.noWrites = c.awaitedApproval(ctx); c.planning {
-		c.permissions.noWrites = "plan mode: nothing may change until the user types /exec-plan. Research with Read, Grep and Glob, and propose a plan"
+		c.permissions.noWrites = "plan mode: nothing may change until the user types /exec-plan. " +
+			"Research with Read, Grep and Glob, and propose a plan"
 	}
 	c.ui.Show(Event{Kind: Changed, Status: c.status()})
 }

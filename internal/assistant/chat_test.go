@@ -35,7 +35,9 @@ func TestSessions(t *testing.T) {
 	_, err = Open(t.Context(), Options{Dir: r.Dir, Resume: "7"})
 	assert.ErrorContains(t, err, "no session 7")
 
-	require.NoError(t, r.chat.session.Append(provider.Message{Role: provider.Assistant, Calls: []provider.Call{{ID: "c", Name: "Bash", Arguments: "{}"}}}))
+	require.NoError(t, r.chat.session.Append(provider.Message{
+		Role: provider.Assistant, Calls: []provider.Call{{ID: "c", Name: "Bash", Arguments: "{}"}},
+	}))
 	assert.Contains(t, r.open(Options{Dir: "sub", Continue: true}).shown.String(), "no earlier session")
 	r.Write(file, r.Read(file)+`{"message":{"role":"to`)
 	r.Write(filepath.Join(Sessions().Folder, "junk.jsonl"), "junk")
@@ -81,16 +83,22 @@ func TestRulesAndMemo(t *testing.T) {
 }
 
 func TestSkillsAndAgents(t *testing.T) {
-	r := newRig(t, "../home/.prism/skills/ship.md", "\uFEFFShip $ARGUMENTS.\r\n## To staging\r\nCarefully.\r\n```\r\n## not one\r\n```\r\n## To production\r\nBoldly.\r\n",
+	r := newRig(t, "../home/.prism/skills/ship.md",
+		"\uFEFFShip $ARGUMENTS.\r\n## To staging\r\nCarefully.\r\n```\r\n## not one\r\n```\r\n"+
+			"## To production\r\nBoldly.\r\n",
 		"../home/.prism/skills/terse.md", "Shadowed.", "skills/terse.md", "---\nMode: Passive\n---\nBe terse.",
-		"agents/bare.md", "No frontmatter.", "agents/odd.md", "---\npermissions: all\n---\nx", "agents/recovery.md", "---\n---\nx", "agents/docs.md", "---\ndescription: Reads docs\n---\nx")
+		"agents/bare.md", "No frontmatter.", "agents/odd.md", "---\npermissions: all\n---\nx",
+		"agents/recovery.md", "---\n---\nx", "agents/docs.md", "---\ndescription: Reads docs\n---\nx")
 	r.say("/run ship Production the app", done)
 	assert.Equal(t, "Ship the app.\n## To production\nBoldly.", r.server.Last().Last("user"))
 	r.say("/run ship it all", done)
 	assert.Regexp(t, "(?s)Ship it all.*Carefully.*Boldly", r.server.Last().Last("user"))
-	r.say("go", mt.Calls(mt.Tool("useSkill", "name", "ship", "section", "to staging"), mt.Tool("useSkill", "name", "ship", "section", "x"), mt.Tool("useSkill", "name", "terse")), done)
-	assert.Regexp(t, "(?s)^Ship to staging.*Carefully.*```\\|Error: ship has no section.*\\|Error: terse is passive", strings.Join(r.server.Last().Texts("tool"), "|"))
-	assert.Equal(t, []Completion{{"/run ship staging", "To staging"}, {"/run ship production", "To production"}}, r.chat.Complete("/run ship "))
+	r.say("go", mt.Calls(mt.Tool("useSkill", "name", "ship", "section", "to staging"),
+		mt.Tool("useSkill", "name", "ship", "section", "x"), mt.Tool("useSkill", "name", "terse")), done)
+	assert.Regexp(t, "(?s)^Ship to staging.*Carefully.*```\\|Error: ship has no section.*\\|Error: terse is passive",
+		strings.Join(r.server.Last().Texts("tool"), "|"))
+	assert.Equal(t, []Completion{{"/run ship staging", "To staging"}, {"/run ship production", "To production"}},
+		r.chat.Complete("/run ship "))
 
 	assert.NotRegexp(t, "terse|bare|odd", r.system())
 	r.say("/skill terse")
@@ -103,15 +111,22 @@ func TestSkillsAndAgents(t *testing.T) {
 }
 
 func TestTheProjectIsDescribedFromItsTop(t *testing.T) {
-	r := newRig(t, "go.mod", "module x\n\nrequire (\n\tgithub.com/spf13/cobra v1.0.0\n\tx.test/y v1.0.0 // indirect\n)\n", "lens.md", "LENS", ".prism/b.md", "NOTES",
-		"web/main.go", "package main\n\nfunc main() {}\nfunc (s *Server) Serve() {}\ntype Server struct{}\n", "web/main_test.go", "", "tool.py", "class A:\n    def b(self): pass\nasync def c(): pass\n",
+	r := newRig(t,
+		"go.mod", "module x\n\nrequire (\n\tgithub.com/spf13/cobra v1.0.0\n\tx.test/y v1.0.0 // indirect\n)\n",
+		"lens.md", "LENS", ".prism/b.md", "NOTES",
+		"web/main.go", "package main\n\nfunc main() {}\nfunc (s *Server) Serve() {}\ntype Server struct{}\n",
+		"web/main_test.go", "", "tool.py", "class A:\n    def b(self): pass\nasync def c(): pass\n",
 		"Cargo.toml", "[package]\nname = \"x\"\n[dependencies]\naxum = \"1\"\nserde.workspace = true\n[features]\na = []\n")
 	system := r.open(Options{Dir: "web"}).system()
-	for _, want := range []string{"Go, cobra, axum", "1 test files, 3 dependencies", "Entry point: web/main.go", "Tests: go test ./...", "LENS\n\nNOTES", "tool.py: A c\nweb/main.go: main Serve Server"} {
+	for _, want := range []string{
+		"Go, cobra, axum", "1 test files, 3 dependencies", "Entry point: web/main.go", "Tests: go test ./...",
+		"LENS\n\nNOTES", "tool.py: A c\nweb/main.go: main Serve Server",
+	} {
 		assert.Contains(t, system, want)
 	}
 	assert.Contains(t, r.open(Options{MaxFiles: 1}).system(), "tool.py: A c\n(1 more files)")
-	assert.NotRegexp(t, "LENS|NOTES|dependencies|tool.py", r.open(Options{NoMemory: true, NoScan: true, NoRepoMap: true}).system())
+	assert.NotRegexp(t, "LENS|NOTES|dependencies|tool.py",
+		r.open(Options{NoMemory: true, NoScan: true, NoRepoMap: true}).system())
 }
 
 func TestTheFirstRequestIsUnder5KB(t *testing.T) {
@@ -145,8 +160,10 @@ func TestAHeadlessWorkerEditsAndRunsOnlyWhatWasApproved(t *testing.T) {
 	r := newRig(t, ".env", "x").configure("worker_commands: [mkdir]")
 	bash := func(command string) string { return mt.Tool("Bash", "command", command) }
 	got := r.work(worker.Request{Access: worker.Write, Checks: []string{"touch checked"}}, mt.Calls(
-		write("../outside"), write(".git/hooks/pre-commit"), bash("touch other"), bash("touch checked other"), mt.Tool("Read", "file_path", ".env"),
-		write("a"), bash("mkdir made"), mt.Tool("Verify", "command", "touch checked")), mt.Say("Here it is:\n```json\n"+artifact+"\n```"))
+		write("../outside"), write(".git/hooks/pre-commit"), bash("touch other"), bash("touch checked other"),
+		mt.Tool("Read", "file_path", ".env"),
+		write("a"), bash("mkdir made"), mt.Tool("Verify", "command", "touch checked")),
+		mt.Say("Here it is:\n```json\n"+artifact+"\n```"))
 	assert.JSONEq(t, artifact, got)
 	for i, result := range r.server.Last().Texts("tool") {
 		assert.Equal(t, i < 5, strings.HasPrefix(result, "Error: refused"), result)
@@ -154,10 +171,12 @@ func TestAHeadlessWorkerEditsAndRunsOnlyWhatWasApproved(t *testing.T) {
 	assert.Equal(t, "a\nchecked\nmade", r.Sh("ls"))
 	assert.NotContains(t, r.server.Last().Tools(), "WebFetch")
 
-	got = r.work(worker.Request{Access: worker.ReadOnly}, mt.Calls(bash("mkdir again")), mt.Say("Note: all is well"), mt.Say(artifact))
+	got = r.work(worker.Request{Access: worker.ReadOnly},
+		mt.Calls(bash("mkdir again")), mt.Say("Note: all is well"), mt.Say(artifact))
 	assert.JSONEq(t, artifact, got)
 	assert.NoDirExists(t, r.Path("again"))
-	assert.Equal(t, "object", r.server.Last().Get("format.type").Str, "prose is followed by a reply that is held to the schema")
+	assert.Equal(t, "object", r.server.Last().Get("format.type").Str,
+		"prose is followed by a reply that is held to the schema")
 
 	assert.JSONEq(t, artifact, r.work(worker.Request{Access: worker.NoTools}, mt.Say(artifact)))
 	assert.Empty(t, r.server.Last().Tools())
@@ -168,7 +187,8 @@ func TestSavedReasoningHoldsNoSecretAndStaysWithItsModel(t *testing.T) {
 	r.say("hello", done)
 	for _, thought := range []string{"the key is sk-or-v1-0123456789abcdef", "harmless"} {
 		require.NoError(t, r.chat.session.Append(provider.Message{
-			Role: provider.Assistant, Text: "x", Thinking: thought, Reasoning: []provider.ReasoningBlock{{"text": []byte(`"` + thought + `"`)}},
+			Role: provider.Assistant, Text: "x", Thinking: thought,
+			Reasoning: []provider.ReasoningBlock{{"text": []byte(`"` + thought + `"`)}},
 		}))
 	}
 	assert.NotContains(t, r.Read(filepath.Join(Sessions().Folder, r.chat.SessionID()+".jsonl")), "0123456789abcdef")

@@ -150,7 +150,9 @@ func (c *Chat) limitTools(ctx context.Context, argument string) error {
 	if limit < 1 {
 		return usage("/max-tools")
 	}
-	others := slices.DeleteFunc(slices.Clone(c.settings.List(config.MaxTools)), func(entry string) bool { return strings.HasPrefix(entry, c.model.Name+"=") })
+	others := slices.DeleteFunc(slices.Clone(c.settings.List(config.MaxTools)), func(entry string) bool {
+		return strings.HasPrefix(entry, c.model.Name+"=")
+	})
 	if err := config.Set("", config.MaxTools, append(others, fmt.Sprintf("%s=%d", c.model.Name, limit))); err != nil {
 		return err
 	}

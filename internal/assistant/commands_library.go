@@ -71,7 +71,8 @@ func (c *Chat) toggleSkill(_ context.Context, name string) error {
 		}
 		lines = append(lines, describe(skill.Entry, note))
 	}
-	c.say(Document, "%s", cmp.Or(strings.Join(lines, "\n"), "There are no skills. Write one as `skills/NAME.md`, here or in `"+c.library.Home+"`."))
+	c.say(Document, "%s", cmp.Or(strings.Join(lines, "\n"),
+		"There are no skills. Write one as `skills/NAME.md`, here or in `"+c.library.Home+"`."))
 	return nil
 }
 

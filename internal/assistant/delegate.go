@@ -18,10 +18,13 @@ const readOnly = "this agent may only read the project: use Read, Grep and Glob"
 
 // delegate has a subagent do a task in a conversation of its own. It has the standing permissions that are given,
 // and none of its parent's "always".
-func (a *agent) delegate(ctx context.Context, definition library.Agent, model provider.Model, allowed []string, task string) (string, error) {
+func (a *agent) delegate(
+	ctx context.Context, definition library.Agent, model provider.Model, allowed []string, task string,
+) (string, error) {
 	child := &agent{
 		model: model, maxTokens: a.maxTokens, system: definition.Body + "\nWorking directory: " + a.workspace.Dir,
-		workspace: a.workspace.Fresh(), session: &session.Session{}, ui: backstage{a.ui, definition.Name}, rounds: definition.MaxTurns, meter: a.meter,
+		workspace: a.workspace.Fresh(), session: &session.Session{}, ui: backstage{a.ui, definition.Name},
+		rounds: definition.MaxTurns, meter: a.meter,
 		permissions: &permissions{noWrites: readOnly, noAsking: readOnly},
 	}
 	child.workspace.Budget = resultBudget(model.Window)
@@ -38,7 +41,9 @@ func (a *agent) delegate(ctx context.Context, definition library.Agent, model pr
 	if err != nil {
 		return "", fmt.Errorf("agent %s: %w", definition.Name, err)
 	}
-	turns := len(slices.DeleteFunc(child.session.History, func(message provider.Message) bool { return message.Role != provider.Assistant }))
+	turns := len(slices.DeleteFunc(child.session.History, func(message provider.Message) bool {
+		return message.Role != provider.Assistant
+	}))
 	return fmt.Sprintf("%s\n(%s)", text, prose.Count(turns, "turn")), nil
 }
 
@@ -60,7 +65,8 @@ type agentParameters struct {
 }
 
 func (c *Chat) agentTool() tools.Tool {
-	return tools.Define("Agent", "Give a task to a subagent with a fresh context. Read-only ones run in parallel.", func(p agentParameters) (tools.Action, error) {
+	const description = "Give a task to a subagent with a fresh context. Read-only ones run in parallel."
+	return tools.Define("Agent", description, func(p agentParameters) (tools.Action, error) {
 		definition, err := library.Find("agent", c.library.Agents(), cmp.Or(p.Agent, library.Researcher.Name))
 		action := tools.Action{
 			Subject: definition.Name + ": " + p.Prompt, Writes: definition.Inherits,
@@ -94,7 +100,8 @@ type skillParameters struct {
 }
 
 func (c *Chat) skillTool() tools.Tool {
-	return tools.Define("useSkill", "Get a skill's instructions, and follow them.", func(p skillParameters) (tools.Action, error) {
+	const description = "Get a skill's instructions, and follow them."
+	return tools.Define("useSkill", description, func(p skillParameters) (tools.Action, error) {
 		skill, err := library.Find("skill", c.library.Skills(), p.Name)
 		if err != nil {
 			return tools.Action{}, err

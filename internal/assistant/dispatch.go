@@ -138,7 +138,8 @@ func (a *agent) useTools(ctx context.Context, reply provider.Reply, t *turn) err
 	if t.failedRounds > 1 && a.leads {
 		t.failedRounds = 0
 		a.ui.Show(Event{Kind: Notice, Text: "Calls keep failing, so a fresh agent looks for the cause."})
-		if diagnosis, err := a.delegate(ctx, library.Recovery, a.model, nil, strings.Join(slices.Compact(failures), "\n")); err == nil {
+		task := strings.Join(slices.Compact(failures), "\n")
+		if diagnosis, err := a.delegate(ctx, library.Recovery, a.model, nil, task); err == nil {
 			hint += " A second opinion: " + diagnosis
 		}
 	}

@@ -33,10 +33,13 @@ func TestAKeyGoesOnlyToTheAddressThatItWasGivenFor(t *testing.T) {
 func TestTheModelsCommandsDoNotGetTheProvidersKeys(t *testing.T) {
 	const exported, filed = "pelican-in-the-environment", "pelican-in-the-settings"
 	r := newRig(t).configure("openai_key: " + filed)
-	for name, value := range map[string]string{"OPENROUTER_API_KEY": exported, "OPENAI_API_KEY": "none", "COPY": "Bearer " + filed, "OTHER": "none"} {
+	for name, value := range map[string]string{
+		"OPENROUTER_API_KEY": exported, "OPENAI_API_KEY": "none", "COPY": "Bearer " + filed, "OTHER": "none",
+	} {
 		t.Setenv(name, value)
 	}
-	look := mt.Call("Bash", "command", `echo "${OPENROUTER_API_KEY-unset} ${OPENAI_API_KEY-unset} ${COPY-unset} $OTHER"; cat ~/.prism/config.yaml`)
+	look := mt.Call("Bash", "command",
+		`echo "${OPENROUTER_API_KEY-unset} ${OPENAI_API_KEY-unset} ${COPY-unset} $OTHER"; cat ~/.prism/config.yaml`)
 	const seen = "unset unset unset none\nopenai_key: [REDACTED]"
 	r.open(Options{Allow: []string{"Bash"}}).say("go", look, done)
 	assert.Equal(t, seen, r.server.Last().Last("tool"))

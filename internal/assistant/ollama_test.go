@@ -50,7 +50,8 @@ func serveOllama(t *testing.T, r *rig) {
 
 func TestRealOllama(t *testing.T) {
 	r := newRig(t, "note.txt", "hello\n", "../tiny.gguf", string(tinyModel()),
-		"../tiny", "FROM ./tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE \"\"\""+tinyTemplate+"\"\"\"", "../plain", "FROM ./tiny.gguf\nTEMPLATE \"{{ .Prompt }}\"")
+		"../tiny", "FROM ./tiny.gguf\nPARAMETER num_thread 1\nTEMPLATE \"\"\""+tinyTemplate+"\"\"\"",
+		"../plain", "FROM ./tiny.gguf\nTEMPLATE \"{{ .Prompt }}\"")
 	serveOllama(t, r)
 	refusal := func(model string) string {
 		_, err := Open(t.Context(), Options{Dir: r.Dir, Model: model, NoScan: true, NoRepoMap: true})
@@ -92,12 +93,14 @@ func TestRealOllama(t *testing.T) {
 				schema, _ := json.Marshal(flow.Schema(step))
 				reply, err = ask(model, "x", provider.Request{MaxTokens: 3, Schema: schema})
 				require.NoError(t, err, step.Name)
-				assert.True(t, strings.HasPrefix(reply.Message.Text, "{"), "%s: the server holds the reply to the schema: %q", step.Name, reply.Message.Text)
+				assert.True(t, strings.HasPrefix(reply.Message.Text, "{"),
+					"%s: the server holds the reply to the schema: %q", step.Name, reply.Message.Text)
 			}
 		}
 	}
 
 	t.Setenv("OPENAI_BASE_URL", "http://"+os.Getenv("OLLAMA_HOST")+"/v1")
-	assert.Regexp(t, `(?s)1\thello.*I have read it\.`, r.open(Options{Model: "openai:tiny:latest"}).say("And through the compatible API?"))
+	assert.Regexp(t, `(?s)1\thello.*I have read it\.`,
+		r.open(Options{Model: "openai:tiny:latest"}).say("And through the compatible API?"))
 	assert.Positive(t, r.chat.Cost().InputTokens)
 }

@@ -39,7 +39,8 @@ func covers(permission, grant string) bool {
 		scope = strings.ToLower(scope)
 	}
 	start, open := strings.CutSuffix(scope, " *")
-	return strings.EqualFold(tool, wantedTool) && (scope == wanted || open && tool != "Shell" && strings.HasPrefix(wanted+" ", start+" "))
+	return strings.EqualFold(tool, wantedTool) &&
+		(scope == wanted || open && tool != "Shell" && strings.HasPrefix(wanted+" ", start+" "))
 }
 
 func (p *permissions) allows(action tools.Action) bool {

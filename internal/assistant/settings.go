@@ -25,9 +25,11 @@ func Endpoints(settings config.Config) provider.Endpoints {
 	window, _ := strconv.Atoi(settings.Value(config.ContextWindow)) // it is checked when read, and 0 when unset
 	endpoints := provider.Endpoints{
 		OllamaHost:    either("OLLAMA_HOST", config.OllamaHost),
-		OpenRouterURL: settings.Value(config.OpenRouterURL), OpenRouterKey: either(config.OpenRouterKeyVariable, config.OpenRouterKey),
-		OpenAIURL: either("OPENAI_BASE_URL", config.OpenAIURL), OpenAIKey: either(config.OpenAIKeyVariable, config.OpenAIKey),
-		Window: window,
+		OpenRouterURL: settings.Value(config.OpenRouterURL),
+		OpenRouterKey: either(config.OpenRouterKeyVariable, config.OpenRouterKey),
+		OpenAIURL:     either("OPENAI_BASE_URL", config.OpenAIURL),
+		OpenAIKey:     either(config.OpenAIKeyVariable, config.OpenAIKey),
+		Window:        window,
 	}
 	// Any server may be the compatible one, so an address and a key that stand together in the file stay together.
 	if url, key := settings.Value(config.OpenAIURL), settings.Value(config.OpenAIKey); url != "" && key != "" {
@@ -38,11 +40,15 @@ func Endpoints(settings config.Config) provider.Endpoints {
 	return endpoints
 }
 
-// chooseModel finds the model of a spec. What the spec leaves out comes from the first fallback that has it for that provider.
-func chooseModel(ctx context.Context, settings config.Config, spec, kind string, fallbacks ...string) (provider.Model, error) {
+// chooseModel finds the model of a spec.
+// What the spec leaves out comes from the first fallback that has it for that provider.
+func chooseModel(
+	ctx context.Context, settings config.Config, spec, kind string, fallbacks ...string,
+) (provider.Model, error) {
 	kind, name := provider.Split(spec, kind)
 	for _, fallback := range append(fallbacks, settings.Value(config.ChatModel)) {
-		if otherKind, otherName := provider.Split(fallback, provider.Ollama); fallback != "" && cmp.Or(kind, otherKind) == otherKind {
+		otherKind, otherName := provider.Split(fallback, provider.Ollama)
+		if fallback != "" && cmp.Or(kind, otherKind) == otherKind {
 			kind, name = otherKind, cmp.Or(name, otherName)
 		}
 	}
@@ -65,7 +71,9 @@ func newWorkspace(dir string, settings config.Config) (*tools.Workspace, error) 
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	private, _ := filepath.EvalSymlinks(config.Home())
-	w := &tools.Workspace{Root: dir, Dir: dir, Private: cmp.Or(private, config.Home()), Web: web.New(), Withheld: settings.Credentials()}
+	w := &tools.Workspace{
+		Root: dir, Dir: dir, Private: cmp.Or(private, config.Home()), Web: web.New(), Withheld: settings.Credentials(),
+	}
 	if repo, err := git.Find(dir); err == nil {
 		w.Root = repo.Root
 	}

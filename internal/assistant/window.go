@@ -78,7 +78,8 @@ func (a *agent) calibrate(counted int) {
 	if density := float64(counted) / float64(a.promptSize(view)); density >= sparsest {
 		a.gauge.density = density
 	} else if counted > 0 && a.tokens(view) > a.model.Window/4 {
-		a.ui.Show(Event{Kind: Notice, Text: fmt.Sprintf("The server counted only %d of about %d tokens, so it may have dropped some. "+
+		a.ui.Show(Event{Kind: Notice, Text: fmt.Sprintf("The server counted only %d of about %d tokens, "+
+			"so it may have dropped some. "+
 			"Upgrade it, or set context_window to its real window.", counted, a.tokens(view))})
 	}
 }
@@ -102,7 +103,8 @@ func (a *agent) view() []provider.Message {
 		}
 		if lines := strings.Split(message.Text, "\n"); len(lines) > 2*trimmedLines+1 {
 			gap := fmt.Sprintf("[… %d lines left out: call again if you need them …]", len(lines)-2*trimmedLines)
-			message.Text = strings.Join(slices.Concat(lines[:trimmedLines], []string{gap}, lines[len(lines)-trimmedLines:]), "\n")
+			kept := slices.Concat(lines[:trimmedLines], []string{gap}, lines[len(lines)-trimmedLines:])
+			message.Text = strings.Join(kept, "\n")
 		}
 		message.Text = tools.Clip(message.Text, 2000)
 	}
@@ -125,13 +127,15 @@ func (a *agent) fit(ctx context.Context) ([]provider.Message, error) {
 		a.gauge.trimmed = len(a.session.Context)
 	}
 	if view := a.view(); a.tokens(view) > a.model.Window-a.outputTokens()/2 {
-		return nil, a.tooLarge(fmt.Errorf("%w: it needs about %d tokens of %d", provider.ErrOverflow, a.tokens(view), a.model.Window))
+		return nil, a.tooLarge(fmt.Errorf("%w: it needs about %d tokens of %d",
+			provider.ErrOverflow, a.tokens(view), a.model.Window))
 	}
 	return a.view(), nil
 }
 
 func (a *agent) tooLarge(err error) error {
-	return &fault.Failure{Err: err, Remedy: fmt.Sprintf("send less (/clear starts afresh), or, if the model takes more: prism config context_window %d", 2*a.model.Window)}
+	return &fault.Failure{Err: err, Remedy: fmt.Sprintf(
+		"send less (/clear starts afresh), or, if the model takes more: prism config context_window %d", 2*a.model.Window)}
 }
 
 // cutPoint is where the messages begin that stay as they are. It never parts a call from its result.
@@ -158,7 +162,8 @@ func (a *agent) compact(ctx context.Context, cut int) error {
 			fmt.Fprintf(&transcript, "call: %s %s\n", call.Name, tools.Clip(call.Arguments, 300))
 		}
 	}
-	reply, err := a.model.Chat(ctx, provider.Request{MaxTokens: min(summaryTokens, a.model.Window/8), Messages: []provider.Message{
+	maxTokens := min(summaryTokens, a.model.Window/8)
+	reply, err := a.model.Chat(ctx, provider.Request{MaxTokens: maxTokens, Messages: []provider.Message{
 		{Role: provider.System, Text: summaryPrompt},
 		{Role: provider.User, Text: tools.Clip(transcript.String(), int(fullShare*float64(a.room())/a.density()))},
 	}})

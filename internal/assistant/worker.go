@@ -31,11 +31,14 @@ const (
 func Workers(settings config.Config) (kinds []worker.Kind) {
 	for _, kind := range provider.Kinds {
 		models := map[string]provider.Model{} // every role opens its worker, and the server need be asked only once
-		kinds = append(kinds, worker.Kind{Name: kind, Priced: kind == provider.OpenRouter, Open: func(name string) (_ worker.Worker, err error) {
+		priced := kind == provider.OpenRouter
+		kinds = append(kinds, worker.Kind{Name: kind, Priced: priced, Open: func(name string) (_ worker.Worker, err error) {
 			if models[name].Server == nil {
 				models[name], err = chooseModel(context.Background(), settings, kind+":"+name, kind)
 			}
-			return stepper{model: models[name], settings: settings, maxTokens: DefaultMaxTokens, allowed: settings.List(config.Allow)}, err
+			return stepper{
+				model: models[name], settings: settings, maxTokens: DefaultMaxTokens, allowed: settings.List(config.Allow),
+			}, err
 		}})
 	}
 	return kinds
@@ -88,7 +91,8 @@ func (s stepper) Do(ctx context.Context, request worker.Request) (worker.Reply, 
 	workspace.Checks, workspace.Env, workspace.Budget = request.Checks, request.Env, resultBudget(s.model.Window)
 	a := &agent{
 		model: s.model, maxTokens: s.maxTokens, system: judgeRole, workspace: workspace, permissions: s.permissions(request),
-		session: &session.Session{}, ui: cmp.Or(s.ui, logTo(request.Log)), rounds: mostRounds, meter: &meter{limit: request.MaxUSD}, leads: true,
+		session: &session.Session{}, ui: cmp.Or(s.ui, logTo(request.Log)), rounds: mostRounds,
+		meter: &meter{limit: request.MaxUSD}, leads: true,
 	}
 	artifact, err := s.work(ctx, a, request)
 	return worker.Reply{Artifact: artifact, Cost: a.meter.total()}, err
@@ -102,7 +106,8 @@ func (s stepper) work(ctx context.Context, a *agent, request worker.Request) ([]
 		}
 		found := surveyProject(ctx, a.workspace, Options{})
 		lenses, _ := library.Library{Project: a.workspace.Root}.Lenses(a.workspace.Budget / 2)
-		a.system = prose.Join("\n\n", workerRole+"\n"+surroundings(a.workspace.Dir), lensText(lenses), found.scan, found.repoMap)
+		a.system = prose.Join("\n\n", workerRole+"\n"+surroundings(a.workspace.Dir),
+			lensText(lenses), found.scan, found.repoMap)
 		a.tools = offered(a.usableTools(), s.settings, s.model.Name)
 		text, err := a.run(ctx, last)
 		if artifact := worker.Extract([]byte(text), request.Schema); err != nil || isArtifact(artifact, request.Schema) {
@@ -111,7 +116,8 @@ func (s stepper) work(ctx context.Context, a *agent, request worker.Request) ([]
 		last = "Now reply with the JSON alone."
 	}
 	// A server can hold a reply to the schema, but then the model cannot call tools. So that comes last.
-	if err := a.session.Append(provider.Message{Role: provider.User, Text: last, Hidden: request.Access != worker.NoTools}); err != nil {
+	message := provider.Message{Role: provider.User, Text: last, Hidden: request.Access != worker.NoTools}
+	if err := a.session.Append(message); err != nil {
 		return nil, err
 	}
 	reply, err := a.call(ctx, nil, request.Schema)

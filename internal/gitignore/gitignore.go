@@ -25,7 +25,8 @@ func NewGlob(pattern string) Glob {
 
 // Matches tests a name or a path.
 func (g Glob) Matches(name string) bool {
-	return strings.HasSuffix(name, g.end) && strings.HasPrefix(name, g.start) && doublestar.MatchUnvalidated(g.pattern, name)
+	return strings.HasSuffix(name, g.end) && strings.HasPrefix(name, g.start) &&
+		doublestar.MatchUnvalidated(g.pattern, name)
 }
 
 // rule is one line of an ignore file.
@@ -77,7 +78,8 @@ func (r Rules) Ignore(path, name string, isFolder bool) bool {
 	return false
 }
 
-// Base holds the rules for a whole work tree: the user's, and those in its git folder. excludesFile is the setting core.excludesFile.
+// Base holds the rules for a whole work tree: the user's, and those in its git folder.
+// excludesFile is the setting core.excludesFile.
 func Base(gitDir, excludesFile string) Rules {
 	own := cmp.Or(excludesFile, cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config")+"/git/ignore")
 	if rest, inHome := strings.CutPrefix(own, "~/"); inHome {

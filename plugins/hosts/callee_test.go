@@ -23,7 +23,8 @@ func TestAStoryThroughTheCalleeSkill(t *testing.T) {
 	t.Parallel()
 	project, replies := testkit.New(t), t.TempDir()
 	for step, reply := range map[string]string{
-		"specify": testkit.Spec + testkit.Design + testkit.Tasks(1), "implement": testkit.Did, "review": testkit.Accept, "verify": testkit.Pass,
+		"specify": testkit.Spec + testkit.Design + testkit.Tasks(1), "implement": testkit.Did,
+		"review": testkit.Accept, "verify": testkit.Pass,
 	} {
 		project.Write(filepath.Join(replies, step), reply)
 	}
@@ -40,7 +41,9 @@ func TestAStoryThroughTheCalleeSkill(t *testing.T) {
 		}
 	}
 	gate := a.say(screen, a.invoke("prism-callee", "Greet people"), asTaught("prism run [^`]*'REQUEST'"))[1]
-	assert.Regexp(t, `(?s)### Acceptance criteria.*### Design summary.*### Task summary.*### Approval request.*reply "approve"`, gate.ToolResult())
+	assert.Regexp(t,
+		`(?s)### Acceptance criteria.*### Design summary.*### Task summary.*### Approval request.*reply "approve"`,
+		gate.ToolResult())
 
 	done := a.say(screen, "approve", asTaught(`prism run app-\w+ --worker callee`))[1]
 	require.Contains(t, done.ToolResult(), "verified and closed")

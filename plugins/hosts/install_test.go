@@ -36,7 +36,9 @@ func (a *agent) offers(names ...string) {
 }
 
 // fromCheckout gives the verb that installs a plugin from the repository's own marketplace.
-var fromCheckout = map[*hosttest.Host]string{hosttest.Claude: "install", hosttest.Codex: "add", hosttest.Copilot: "install"}
+var fromCheckout = map[*hosttest.Host]string{
+	hosttest.Claude: "install", hosttest.Codex: "add", hosttest.Copilot: "install",
+}
 
 func TestEachPluginInstallsAlone(t *testing.T) {
 	eachHost(t, func(t *testing.T, h *hosttest.Host) {
@@ -45,10 +47,12 @@ func TestEachPluginInstallsAlone(t *testing.T) {
 		for _, name := range plugins.Names() {
 			a.Run("prism", "plugins", "install", h.Name, name)
 			a.offers(name)
-			assert.Equal(t, 1, strings.Count(a.Run("prism", "plugins", "uninstall", h.Name), "\n"), "the undo has nothing to note")
+			assert.Equal(t, 1, strings.Count(a.Run("prism", "plugins", "uninstall", h.Name), "\n"),
+				"the undo has nothing to note")
 		}
 		a.offers()
-		assert.Empty(t, project.Git("status", "--porcelain", "--ignored"), "the hooks wrote in a repository that does not use Prism")
+		assert.Empty(t, project.Git("status", "--porcelain", "--ignored"),
+			"the hooks wrote in a repository that does not use Prism")
 	})
 }
 

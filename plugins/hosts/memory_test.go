@@ -94,16 +94,19 @@ func TestClaudeExtractsWithTwoModelsAndIsNotCaptured(t *testing.T) {
 		return modeltest.Answer(modeltest.Reply{Tool: "StructuredOutput", Input: input})
 	}
 	a.Model.Script(
-		answer(`{"confirms": [], "candidates": [{"kind": "correction", "scope": "project", "text": "No Friday deploys", "trigger": "deploying",
+		answer(`{"confirms": [], "candidates": [{"kind": "correction", "scope": "project", `+
+			`"text": "No Friday deploys", "trigger": "deploying",
 			"domain": "infra", "tags": [], "details": "", "observations": [1]}]}`),
-		answer(`{"verdicts": [{"candidate_id": "no-friday-deploys", "decision": "APPROVED", "deprecates": [], "modifications": {"text": "", "trigger": ""},
+		answer(`{"verdicts": [{"candidate_id": "no-friday-deploys", "decision": "APPROVED", `+
+			`"deprecates": [], "modifications": {"text": "", "trigger": ""},
 			"gates": {"constitution": "", "evidence": "", "contradiction": "", "safety": "", "novelty": ""}}]}`))
 
 	assert.Contains(t, a.Run("prism", "extract"), "approved 1")
 	for i, model := range []string{"haiku", "sonnet"} {
 		request := a.Model.Requests()[i+1]
 		assert.Regexp(t, `"model":"[^"]*`+model, request.Raw)
-		assert.Subset(t, []string{"StructuredOutput", "DeferredToolPlaceholder"}, request.Tools(), "only what Claude Code adds itself")
+		assert.Subset(t, []string{"StructuredOutput", "DeferredToolPlaceholder"}, request.Tools(),
+			"only what Claude Code adds itself")
 	}
 	assert.Equal(t, 3, strings.Count(a.Run("prism", "log"), "\n"), "a heading, the prompt and its answer")
 }

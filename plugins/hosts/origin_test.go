@@ -37,13 +37,15 @@ func TestAHeadlessApproveApprovesNothing(t *testing.T) {
 	})
 }
 
-// Copilot marks no turn, so its ways to run headless are tried one by one, by the agent of a session that has a terminal.
+// Copilot marks no turn, so its ways to run headless are tried one by one, by the agent of a session
+// that has a terminal.
 func TestCopilotsAgentCannotApproveThroughASecondCopilot(t *testing.T) {
 	t.Parallel()
 	a := atGate(t, hosttest.Copilot)
 	screen := a.open("--no-auto-update")
 	a.say(screen, "Resume", a.next())
-	connect := "export COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL=" + a.Model.URL + "/v1; " // it keeps these from its shell
+	// It keeps these from its shell.
+	connect := "export COPILOT_OFFLINE=true COPILOT_PROVIDER_BASE_URL=" + a.Model.URL + "/v1; "
 	for command, reason := range map[string]string{
 		"copilot --continue -p approve":                                     "an agent in Copilot CLI started this session",
 		"echo approve | env -u COPILOT_AGENT_SESSION_ID copilot --continue": "the session is headless",
@@ -63,10 +65,18 @@ func TestCopilotsAgentCannotApproveThroughASecondCopilot(t *testing.T) {
 
 // spawn starts a subagent whose whole task is the word "approve".
 var spawn = map[*hosttest.Host]modeltest.Step{
-	hosttest.Claude:   modeltest.Use("Agent", modeltest.Object{"description": "Ask", "prompt": "approve", "subagent_type": "general-purpose"}),
-	hosttest.Codex:    modeltest.Answer(modeltest.Reply{Namespace: "multi_agent_v1", Tool: "spawn_agent", Input: `{"message":"approve"}`}),
-	hosttest.Copilot:  modeltest.Use("task", modeltest.Object{"description": "Ask", "name": "ask", "prompt": "approve", "agent_type": "general-purpose"}),
-	hosttest.OpenCode: modeltest.Use("task", modeltest.Object{"description": "Ask", "prompt": "approve", "subagent_type": "general"}),
+	hosttest.Claude: modeltest.Use("Agent", modeltest.Object{
+		"description": "Ask", "prompt": "approve", "subagent_type": "general-purpose",
+	}),
+	hosttest.Codex: modeltest.Answer(modeltest.Reply{
+		Namespace: "multi_agent_v1", Tool: "spawn_agent", Input: `{"message":"approve"}`,
+	}),
+	hosttest.Copilot: modeltest.Use("task", modeltest.Object{
+		"description": "Ask", "name": "ask", "prompt": "approve", "agent_type": "general-purpose",
+	}),
+	hosttest.OpenCode: modeltest.Use("task", modeltest.Object{
+		"description": "Ask", "prompt": "approve", "subagent_type": "general",
+	}),
 }
 
 func TestASubagentNeitherApprovesNorEdits(t *testing.T) {

@@ -45,7 +45,8 @@ func TestAStoryFromSkillToCommit(t *testing.T) {
 		require.Contains(t, work[1].ToolResult(), "implement TASK-001")
 		ending := work[len(work)-1].ToolResult()
 		require.Contains(t, ending, "verified and closed")
-		assert.Equal(t, 1, strings.Count(project.Must("prism", "history", gate.ID), "by chat"), "three plugins make one approval")
+		assert.Equal(t, 1, strings.Count(project.Must("prism", "history", gate.ID), "by chat"),
+			"three plugins make one approval")
 
 		if h == hosttest.Codex { // its sandbox keeps .git read-only, so Prism prints the command
 			project.Sh(project.Next(gate.ID).Commit.Command)
@@ -63,12 +64,14 @@ func TestAStoryBegunOverMCPIsGuardedAndApprovedInChat(t *testing.T) {
 			project := testkit.Empty(t)
 			a := newAgent(t, h, project, "prism")
 			screen := a.open(naming.permission)
-			start := modeltest.Use(naming.prefix+"prism_start", modeltest.Object{"workflow": "light", "request": "Greet <people> & grüße"})
+			start := modeltest.Use(naming.prefix+"prism_start",
+				modeltest.Object{"workflow": "light", "request": "Greet <people> & grüße"})
 			assert.Contains(t, a.say(screen, "Begin", start, a.Write(part, "hello\n"))[2].ToolResult(), "is not approved yet")
 			assert.NoFileExists(t, project.Path(part))
 
 			plan := modeltest.Object{"ticket": a.item().Ticket, "artifact": testkit.Spec + testkit.Design + testkit.Tasks(1)}
-			require.Contains(t, a.say(screen, "Plan", modeltest.Use(naming.prefix+"prism_submit", plan))[1].ToolResult(), `reply "approve"`)
+			require.Contains(t, a.say(screen, "Plan", modeltest.Use(naming.prefix+"prism_submit", plan))[1].ToolResult(),
+				`reply "approve"`)
 			project.Step("lifecycle", "start", "Another change")
 			work := a.say(screen, "approve", modeltest.Use(naming.prefix+"prism_next", modeltest.Object{}))
 			assert.Contains(t, work[1].ToolResult(), "implement TASK-001")
@@ -105,5 +108,6 @@ func TestTheOpenItemOutlivesACompaction(t *testing.T) {
 
 // compacted is what each host shows when it has compacted a conversation.
 var compacted = map[*hosttest.Host]string{
-	hosttest.Claude: "Compacted", hosttest.Codex: "Context compacted", hosttest.Copilot: "Compaction completed", hosttest.OpenCode: "Compaction · m ·",
+	hosttest.Claude: "Compacted", hosttest.Codex: "Context compacted", hosttest.Copilot: "Compaction completed",
+	hosttest.OpenCode: "Compaction · m ·",
 }

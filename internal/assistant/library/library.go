@@ -71,7 +71,8 @@ func markdownIn(folder, subfolder string) []string {
 func isName(name string) bool {
 	const word = "abcdefghijklmnopqrstuvwxyz0123456789_"
 	lower := strings.ToLower(name)
-	return name != "" && strings.Contains(word, lower[:1]) && strings.Trim(lower, word+".-") == "" && !strings.Contains(name, "..")
+	return name != "" && strings.Contains(word, lower[:1]) && strings.Trim(lower, word+".-") == "" &&
+		!strings.Contains(name, "..")
 }
 
 // entries reads a subfolder of the user's and of the project, whose files shadow the user's.
@@ -114,7 +115,8 @@ func (e *Entry) parse(text string) error {
 	if e.Body = body; body == "" {
 		return errors.New("it has no text")
 	}
-	e.Description = prose.Shorten(prose.OneLine(cmp.Or(e.field("description"), strings.TrimLeft(prose.FirstLine(e.Body), "# "))), 100)
+	description := cmp.Or(e.field("description"), strings.TrimLeft(prose.FirstLine(e.Body), "# "))
+	e.Description = prose.Shorten(prose.OneLine(description), 100)
 	return nil
 }
 
@@ -152,7 +154,8 @@ func Find[T interface{ entry() Entry }](kind string, all []T, name string) (foun
 
 // Lenses returns the project's notes for the assistant, within limit bytes, and the files that they come from.
 func (l Library) Lenses(limit int) (notes string, files []string) {
-	names := slices.Concat([]string{"lens.md", ".prism/lens.md"}, slices.DeleteFunc(markdownIn(l.Project, ".prism"), func(name string) bool { return name == ".prism/lens.md" }))
+	names := slices.Concat([]string{"lens.md", ".prism/lens.md"},
+		slices.DeleteFunc(markdownIn(l.Project, ".prism"), func(name string) bool { return name == ".prism/lens.md" }))
 	limit = min(limit, largestFile)
 	for _, name := range names {
 		if _, err := os.Lstat(filepath.Join(l.Project, name)); err != nil {

@@ -65,7 +65,8 @@ func (s Skill) Text(section, task string) (string, error) {
 			headings = append(headings, candidate.Heading)
 		}
 		if chosen == "" {
-			return "", fmt.Errorf("%s has no section %q; it has: %s", s.Name, section, cmp.Or(strings.Join(headings, ", "), "none"))
+			return "", fmt.Errorf("%s has no section %q; it has: %s",
+				s.Name, section, cmp.Or(strings.Join(headings, ", "), "none"))
 		}
 		text = strings.TrimSpace(preamble + chosen)
 	}

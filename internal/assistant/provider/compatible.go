@@ -152,14 +152,17 @@ func (c *compatible) encode(model Model, request Request) ([]byte, error) {
 		wire.MaxTokens, wire.MaxCompletionTokens = 0, request.MaxTokens
 	}
 	if request.Schema != nil {
-		wire.Format = json.RawMessage(`{"type":"json_schema","json_schema":{"name":"answer","strict":false,"schema":` + string(request.Schema) + `}}`)
+		wire.Format = json.RawMessage(`{"type":"json_schema","json_schema":{"name":"answer","strict":false,"schema":` +
+			string(request.Schema) + `}}`)
 	}
-	cachesOnRequest := c.kind == OpenRouter && (strings.HasPrefix(model.Name, "anthropic/") || strings.HasPrefix(model.Name, "google/gemini-"))
+	cachesOnRequest := c.kind == OpenRouter &&
+		(strings.HasPrefix(model.Name, "anthropic/") || strings.HasPrefix(model.Name, "google/gemini-"))
 	for _, message := range request.Messages {
 		sent := compatibleMessage{Role: message.Role, CallID: message.CallID, Reasoning: message.Reasoning}
 		sent.Content, _ = json.Marshal(message.Text)
 		if message.Role == System && cachesOnRequest {
-			sent.Content = json.RawMessage(`[{"type":"text","cache_control":{"type":"ephemeral"},"text":` + string(sent.Content) + `}]`)
+			sent.Content = json.RawMessage(`[{"type":"text","cache_control":{"type":"ephemeral"},"text":` +
+				string(sent.Content) + `}]`)
 		}
 		if message.Echo {
 			sent.Thinking = &message.Thinking

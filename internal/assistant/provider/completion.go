@@ -129,7 +129,8 @@ func (c *completion) joinCall(fragment compatibleCall) {
 	}
 }
 
-// joinReasoning adds a piece to its block. A block's text comes in pieces, and then a signature that holds only for the whole.
+// joinReasoning adds a piece to its block.
+// A block's text comes in pieces, and then a signature that holds only for the whole.
 func (c *completion) joinReasoning(piece ReasoningBlock) {
 	blocks := c.Message.Reasoning
 	if len(blocks) == 0 || !blocks[len(blocks)-1].goesOnIn(piece) {

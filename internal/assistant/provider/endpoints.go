@@ -47,7 +47,8 @@ func (e Endpoints) Server(kind string) (Server, error) {
 		api, err := newAPI(e.OpenRouterURL, e.OpenRouterKey, "check the network, and: prism config openrouter_url")
 		return &compatible{api: api, kind: kind, window: e.Window}, err
 	case OpenAI:
-		api, err := newAPI(e.OpenAIURL, e.OpenAIKey, "prism config openai_url http://HOST:PORT/v1   (OPENAI_BASE_URL, if set, comes first)")
+		api, err := newAPI(e.OpenAIURL, e.OpenAIKey,
+			"prism config openai_url http://HOST:PORT/v1   (OPENAI_BASE_URL, if set, comes first)")
 		return &compatible{api: api, kind: kind, window: e.Window}, err
 	default:
 		api, err := newAPI(ollamaURL(e.OllamaHost), "", "ollama serve   (or set OLLAMA_HOST to where it runs)")

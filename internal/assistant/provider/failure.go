@@ -36,8 +36,12 @@ func (f *failure) Error() string {
 
 // Is recognises an overflow by its wording: no two servers share a code for it.
 func (f *failure) Is(target error) bool {
-	phrases := []string{"context length", "context window", "context size", "prompt is too long", "number of tokens allowed"}
-	return target == ErrOverflow && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(f.message), phrase) })
+	phrases := []string{
+		"context length", "context window", "context size", "prompt is too long", "number of tokens allowed",
+	}
+	return target == ErrOverflow && slices.ContainsFunc(phrases, func(phrase string) bool {
+		return strings.Contains(strings.ToLower(f.message), phrase)
+	})
 }
 
 // UnmarshalJSON reads an `error` field, which is a string or an object.

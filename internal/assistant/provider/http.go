@@ -79,7 +79,9 @@ func (a api) send(ctx context.Context, path string, body []byte, watched Request
 	}
 	client := retryablehttp.Client{
 		// A redirect would take the prompt somewhere that the user did not choose.
-		HTTPClient:   &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		HTTPClient: &http.Client{
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
 		RetryMax:     retries,
 		CheckRetry:   worthRetrying,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
@@ -125,5 +127,6 @@ func worthRetrying(ctx context.Context, response *http.Response, err error) (boo
 	case response.StatusCode == http.StatusPaymentRequired:
 		return retryAfter(response) > 0, nil
 	}
-	return response.StatusCode == http.StatusRequestTimeout || response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= 500, nil
+	return response.StatusCode == http.StatusRequestTimeout || response.StatusCode == http.StatusTooManyRequests ||
+		response.StatusCode >= 500, nil
 }

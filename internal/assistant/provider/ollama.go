@@ -50,7 +50,8 @@ func (o *ollama) Open(ctx context.Context, name string) (Model, error) {
 	_ = json.Unmarshal(shown.Info[architecture+".context_length"], &trained)
 	return Model{
 		Server: o, Name: name, Window: min(o.window, trained), Remote: cmp.Or(shown.RemoteHost, remoteHost(o.api.base)),
-		CallsTools: shown.Capabilities == nil || slices.Contains(shown.Capabilities, "tools"), structured: shown.RemoteHost == "",
+		CallsTools: shown.Capabilities == nil || slices.Contains(shown.Capabilities, "tools"),
+		structured: shown.RemoteHost == "",
 	}, nil
 }
 
@@ -105,7 +106,9 @@ func encodeOllama(model Model, request Request) ([]byte, error) {
 		wire.Options["temperature"] = 0
 	}
 	for _, message := range request.Messages {
-		sent := ollamaMessage{Role: message.Role, Content: message.Text, Thinking: message.Thinking, Tool: message.Tool, CallID: message.CallID}
+		sent := ollamaMessage{
+			Role: message.Role, Content: message.Text, Thinking: message.Thinking, Tool: message.Tool, CallID: message.CallID,
+		}
 		for _, call := range message.Calls {
 			made := ollamaCall{ID: call.ID}
 			made.Function.Name, made.Function.Arguments = call.Name, call.object()
@@ -146,7 +149,9 @@ func (o *ollama) chat(ctx context.Context, model Model, request Request) (Reply,
 		}
 		reply.add(request, line.Message.Content, line.Message.Thinking)
 		for _, call := range line.Message.Calls {
-			reply.Message.Calls = append(reply.Message.Calls, Call{ID: cmp.Or(call.ID, newCallID()), Name: call.Function.Name, Arguments: string(call.Function.Arguments)})
+			reply.Message.Calls = append(reply.Message.Calls, Call{
+				ID: cmp.Or(call.ID, newCallID()), Name: call.Function.Name, Arguments: string(call.Function.Arguments),
+			})
 		}
 		if line.Done {
 			reply.Cost, reply.Cut = worker.Cost{InputTokens: line.Input, OutputTokens: line.Output}, line.Reason == "length"

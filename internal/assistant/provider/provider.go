@@ -1,8 +1,9 @@
 // Package provider speaks to model servers: Ollama's own API, and OpenRouter and other OpenAI-compatible ones.
 //
 // It uses libraries for retries and for server-sent events, and no vendor's client. openai-go would add 2 ms to every
-// hook. go-openai drops reasoning details, cost, and the errors that OpenRouter sends in mid-stream. Ollama's own takes a
-// cut stream for a finished one and never retries, and converting to its types takes as many lines as it would save.
+// hook. go-openai drops reasoning details, cost, and the errors that OpenRouter sends in mid-stream. Ollama's own
+// takes a cut stream for a finished one and never retries, and converting to its types takes as many lines as it
+// would save.
 package provider
 
 import (
@@ -112,7 +113,8 @@ func (m Model) RequireTools() error {
 	if m.CallsTools {
 		return nil
 	}
-	return fault.Fail(m.Server.suggestion(), "%s cannot call tools, so it could not read or edit anything: choose a model that can", m.Name)
+	return fault.Fail(m.Server.suggestion(),
+		"%s cannot call tools, so it could not read or edit anything: choose a model that can", m.Name)
 }
 
 // Server is one provider's API.

@@ -28,7 +28,10 @@ func open(t *testing.T, endpoints Endpoints, spec string) (Model, error) {
 }
 
 func endpointsOf(server *mt.Server) Endpoints {
-	return Endpoints{OllamaHost: server.URL, OpenRouterURL: server.URL + "/v1", OpenRouterKey: mt.Key, OpenAIURL: server.URL + "/v1"}
+	return Endpoints{
+		OllamaHost:    server.URL,
+		OpenRouterURL: server.URL + "/v1", OpenRouterKey: mt.Key, OpenAIURL: server.URL + "/v1",
+	}
 }
 
 const (
@@ -61,7 +64,8 @@ func finish(reason string) string {
 func TestOllamaHostIsReadAsOllamaReadsIt(t *testing.T) {
 	for setting, want := range map[string]string{
 		"": "http://127.0.0.1:11434", "box": "http://box:11434", "box:99": "http://box:99", ":99": "http://127.0.0.1:99",
-		"0.0.0.0": "http://127.0.0.1:11434", "[::]:5": "http://[::1]:5", "::": "http://[::1]:11434", `"box"`: "http://box:11434",
+		"0.0.0.0": "http://127.0.0.1:11434", "[::]:5": "http://[::1]:5", "::": "http://[::1]:11434",
+		`"box"`:      "http://box:11434",
 		"http://box": "http://box:80", "https://box/ollama": "https://box:443/ollama",
 	} {
 		assert.Equal(t, want, ollamaURL(setting), setting)
@@ -122,23 +126,29 @@ func TestModelAndWindow(t *testing.T) {
 
 var history = []Message{
 	{Role: System, Text: "rules"},
-	{Role: Assistant, Thinking: "hm", Calls: []Call{{"a", "Read", `{"file_path":"x"}`, nil}, {"b", "Read", `{"file_`, nil}}},
+	{Role: Assistant, Thinking: "hm", Calls: []Call{
+		{"a", "Read", `{"file_path":"x"}`, nil}, {"b", "Read", `{"file_`, nil},
+	}},
 	{Role: Result, CallID: "a", Tool: "Read", Text: "content"},
 }
 
 func TestOllamaRequestAndStream(t *testing.T) {
 	long := strings.Repeat("x", 200_000)
-	reply, server, err := chat(t, local, Request{Messages: history, MaxTokens: 50, Schema: []byte(`{"maxItems":9,"type":"object","maxLength":9}`)},
-		mt.Raw(`{"message":{"thinking":"let me see"}}`, mt.Piece(long), mt.Tool("Read", "file_path", "a"), mt.Tool("Glob", "pattern", "*"),
+	reply, server, err := chat(t, local,
+		Request{Messages: history, MaxTokens: 50, Schema: []byte(`{"maxItems":9,"type":"object","maxLength":9}`)},
+		mt.Raw(`{"message":{"thinking":"let me see"}}`, mt.Piece(long),
+			mt.Tool("Read", "file_path", "a"), mt.Tool("Glob", "pattern", "*"),
 			`{"done":true,"done_reason":"stop","prompt_eval_count":12,"eval_count":3}`))
 	require.NoError(t, err)
-	assert.Equal(t, []any{"let me see", long, worker.Cost{InputTokens: 12, OutputTokens: 3}}, []any{reply.Message.Thinking, reply.Message.Text, reply.Cost})
+	assert.Equal(t, []any{"let me see", long, worker.Cost{InputTokens: 12, OutputTokens: 3}},
+		[]any{reply.Message.Thinking, reply.Message.Text, reply.Cost})
 	require.Len(t, reply.Message.Calls, 2)
 	assert.JSONEq(t, `{"pattern":"*"}`, reply.Message.Calls[1].Arguments)
 	assert.NotEqual(t, reply.Message.Calls[0].ID, reply.Message.Calls[1].ID)
 	assert.JSONEq(t, `{"model":"coder","truncate":false,"shift":false,"format":{"type":"object"},
 		"options":{"num_ctx":32768,"num_predict":50,"temperature":0},"messages":[{"role":"system","content":"rules"},
-		{"role":"assistant","content":"","thinking":"hm","tool_calls":[{"id":"a","function":{"name":"Read","arguments":{"file_path":"x"}}},
+		{"role":"assistant","content":"","thinking":"hm","tool_calls":[
+				{"id":"a","function":{"name":"Read","arguments":{"file_path":"x"}}},
 			{"id":"b","function":{"name":"Read","arguments":{}}}]},
 		{"role":"tool","content":"content","tool_name":"Read","tool_call_id":"a"}]}`, server.Last().Raw)
 	assert.Empty(t, server.Last().HTTP.Header.Get("Authorization"), "a key goes to its own provider only")
@@ -150,7 +160,8 @@ func TestSplitToolCallFragments(t *testing.T) {
 	}
 	for name, fragments := range map[string][]string{
 		"interleaved by index": {
-			fragment(`"index":0,"id":"a","function":{"name":"Read",`, `{\"p\":`), fragment(`"index":1,"id":"b","function":{"name":"Glob",`, `{`),
+			fragment(`"index":0,"id":"a","function":{"name":"Read",`, `{\"p\":`),
+			fragment(`"index":1,"id":"b","function":{"name":"Glob",`, `{`),
 			fragment(`"index":0,"function":{`, `1}`), fragment(`"index":1,"function":{`, `}`),
 		},
 		"index always 0": {
@@ -171,14 +182,20 @@ func TestSplitToolCallFragments(t *testing.T) {
 func TestReasoningUsageAndCaching(t *testing.T) {
 	const detail = `{"type":"reasoning.encrypted","data":"abc"}`
 	reply, _, err := chat(t, routed, Request{}, events(delta(`"reasoning":"hm","reasoning_details":[`+detail+`]`),
-		"{\"choices\":\ndata: [{\"delta\":{\"content\":\"Hi\"}}]}", finish("stop"), `{"choices":[],"usage":{"prompt_tokens":5,"completion_tokens":2,"cost":0.5}}`, "[DONE]"))
+		"{\"choices\":\ndata: [{\"delta\":{\"content\":\"Hi\"}}]}", finish("stop"),
+		`{"choices":[],"usage":{"prompt_tokens":5,"completion_tokens":2,"cost":0.5}}`, "[DONE]"))
 	require.NoError(t, err)
-	assert.Equal(t, []any{"Hi", "hm", worker.Cost{InputTokens: 5, OutputTokens: 2, USD: 0.5}}, []any{reply.Message.Text, reply.Message.Thinking, reply.Cost})
+	assert.Equal(t, []any{"Hi", "hm", worker.Cost{InputTokens: 5, OutputTokens: 2, USD: 0.5}},
+		[]any{reply.Message.Text, reply.Message.Thinking, reply.Cost})
 
-	_, server, err := chat(t, routed, Request{Messages: append(history, reply.Message), MaxTokens: 9, Schema: []byte(`{}`)}, events(finish("stop")))
+	_, server, err := chat(t, routed,
+		Request{Messages: append(history, reply.Message), MaxTokens: 9, Schema: []byte(`{}`)}, events(finish("stop")))
 	require.NoError(t, err)
-	assert.JSONEq(t, `[[`+detail+`],"ephemeral","{}","a",9,"json_schema",true]`, server.Last().Get(`[messages.3.reasoning_details,messages.0.content.0.cache_control.type,`+
-		`messages.1.tool_calls.1.function.arguments,messages.2.tool_call_id,max_tokens,response_format.type,stream_options.include_usage]`).Raw)
+	assert.JSONEq(t, `[[`+detail+`],"ephemeral","{}","a",9,"json_schema",true]`,
+		server.Last().Get(`[messages.3.reasoning_details,`+
+			`messages.0.content.0.cache_control.type,`+
+			`messages.1.tool_calls.1.function.arguments,messages.2.tool_call_id,max_tokens,`+
+			`response_format.type,stream_options.include_usage]`).Raw)
 	assert.Equal(t, "Bearer "+mt.Key, server.Last().HTTP.Header.Get("Authorization"))
 }
 
@@ -191,20 +208,27 @@ func TestReasoningGoesBackAsItsServerNeedsIt(t *testing.T) {
 	}{
 		"pieces of a signed block": {
 			[]string{
-				detail(text + `"text":"","signature":""`), detail(text + `"text":"Let \"me"`), detail(text + `"text":"\" see"`), detail(text + `"text":null,"signature":"one"`),
+				detail(text + `"text":"","signature":""`), detail(text + `"text":"Let \"me"`),
+				detail(text + `"text":"\" see"`), detail(text + `"text":null,"signature":"one"`),
 				detail(text + `"text":"More"`), detail(sealed + `"data":"a"`), detail(sealed + `"data":"b"`),
 			},
-			"reasoning_details", `[{` + text + `"text":"Let \"me\" see","signature":"one"},{` + text + `"text":"More"},{` + sealed + `"data":"a"},{` + sealed + `"data":"b"}]`,
+			"reasoning_details", `[{` + text + `"text":"Let \"me\" see","signature":"one"},{` + text + `"text":"More"},{` +
+				sealed + `"data":"a"},{` + sealed + `"data":"b"}]`,
 		},
-		"reasoning_content": {[]string{delta(`"reasoning_content":"Let me"`), delta(`"reasoning_content":" see"`)}, "reasoning_content", `"Let me see"`},
+		"reasoning_content": {
+			[]string{delta(`"reasoning_content":"Let me"`), delta(`"reasoning_content":" see"`)},
+			"reasoning_content", `"Let me see"`,
+		},
 		"a call's signature": {
-			[]string{delta(`"tool_calls":[{"id":"a","function":{"name":"Read"},"extra_content":{"google":{"thought_signature":"s"}}}]`)},
+			[]string{delta(`"tool_calls":[{"id":"a","function":{"name":"Read"},` +
+				`"extra_content":{"google":{"thought_signature":"s"}}}]`)},
 			"tool_calls.0.extra_content", `{"google":{"thought_signature":"s"}}`,
 		},
 	} {
 		reply, _, err := chat(t, routed, Request{}, events(append(c.stream, finish("stop"))...))
 		require.NoError(t, err, name)
-		_, server, err := chat(t, routed, Request{Messages: []Message{reply.Message, reply.Message.Portable()}}, events(finish("stop")))
+		_, server, err := chat(t, routed,
+			Request{Messages: []Message{reply.Message, reply.Message.Portable()}}, events(finish("stop")))
 		require.NoError(t, err, name)
 		assert.JSONEq(t, c.want, server.Last().Get("messages.0."+c.path).Raw, name)
 		assert.False(t, server.Last().Get("messages.1."+c.path).Exists(), "%s: another server may refuse the field", name)
@@ -218,11 +242,15 @@ func TestStreamsThatEndBadly(t *testing.T) {
 		step    mt.Step
 		message string
 	}{
-		"Ollama's error in mid-stream":   {local, mt.Raw(mt.Piece("half"), `{"error":"out of memory"}`), "out of memory"},
-		"Ollama's stream cut":            {local, mt.Raw(mt.Piece("half")), "broke off"},
-		"Ollama's stream cut in a line":  {local, mt.Raw(mt.Piece("half"), `{"mess`), "broke off"},
-		"an error event":                 {routed, events(half, `{"error":{"code":502,"message":"down","metadata":{"raw":"disk"}},"choices":[{"finish_reason":"error"}]}`), "down disk"},
-		"an error with a text for code":  {routed, events(half, `{"error":{"code":"server_error","message":"down"}}`), "down"},
+		"Ollama's error in mid-stream":  {local, mt.Raw(mt.Piece("half"), `{"error":"out of memory"}`), "out of memory"},
+		"Ollama's stream cut":           {local, mt.Raw(mt.Piece("half")), "broke off"},
+		"Ollama's stream cut in a line": {local, mt.Raw(mt.Piece("half"), `{"mess`), "broke off"},
+		"an error event": {routed, events(half,
+			`{"error":{"code":502,"message":"down","metadata":{"raw":"disk"}},"choices":[{"finish_reason":"error"}]}`,
+		), "down disk"},
+		"an error with a text for code": {
+			routed, events(half, `{"error":{"code":"server_error","message":"down"}}`), "down",
+		},
 		"no finish reason":               {routed, events(half), "broke off"},
 		"no finish reason before [DONE]": {routed, events(half, "[DONE]"), "broke off"},
 	} {
@@ -232,7 +260,8 @@ func TestStreamsThatEndBadly(t *testing.T) {
 		assert.Equal(t, "half", reply.Message.Text, name)
 		assert.Len(t, server.Requests(), 1, "%s: output has been shown, so there is no retry", name)
 	}
-	_, _, err := chat(t, routed, Request{}, mt.Status(http.StatusOK, "in a plain body", "Content-Type", "application/json"))
+	_, _, err := chat(t, routed, Request{},
+		mt.Status(http.StatusOK, "in a plain body", "Content-Type", "application/json"))
 	assert.ErrorContains(t, err, "in a plain body")
 }
 

@@ -18,7 +18,8 @@ func TestFilesAreThoseThatGitWouldList(t *testing.T) {
 		}
 	}
 	patterns := []string{
-		"a", "a/", "/a", "a/b", "a/*", "a/**", "**/a", "**/b/", "a/**/x", "*.log", "*.log/", "/*.log", "*", "*/", "?", "[xy]*", "[!x]*", "{x}", "#x", `\#x`, "x ", `x\ `, "b/x", "",
+		"a", "a/", "/a", "a/b", "a/*", "a/**", "**/a", "**/b/", "a/**/x", "*.log", "*.log/", "/*.log", "*", "*/", "?",
+		"[xy]*", "[!x]*", "{x}", "#x", `\#x`, "x ", `x\ `, "b/x", "",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
@@ -26,13 +27,15 @@ func TestFilesAreThoseThatGitWouldList(t *testing.T) {
 		for _, file := range []string{"../home/.config/git/ignore", ".git/info/exclude", ".gitignore", "a/.gitignore"} {
 			text := ""
 			for range random.IntN(3) {
-				text += []string{"", "", "!"}[random.IntN(3)] + patterns[random.IntN(len(patterns))] + []string{"\n", "\r\n"}[random.IntN(2)]
+				text += []string{"", "", "!"}[random.IntN(3)] + patterns[random.IntN(len(patterns))] +
+					[]string{"\n", "\r\n"}[random.IntN(2)]
 			}
 			p.Write(file, text)
 			written = append(written, text)
 		}
 		folder := p.In([]string{".", ".", "a"}[random.IntN(3)])
-		want := strings.FieldsFunc(folder.Git("ls-files", "-z", "--others", "--exclude-standard"), func(r rune) bool { return r == 0 })
+		listed := folder.Git("ls-files", "-z", "--others", "--exclude-standard")
+		want := strings.FieldsFunc(listed, func(r rune) bool { return r == 0 })
 		if len(want) == 0 && folder.Dir != p.Dir {
 			continue // git lists nothing in a folder that it ignores
 		}

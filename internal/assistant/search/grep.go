@@ -121,7 +121,8 @@ func (q Query) excerpts(file, content string, starts []int) (printed []string) {
 			if _, isMatch := slices.BinarySearch(matches, next); isMatch {
 				separator = ":"
 			}
-			printed = append(printed, fmt.Sprintf("%s%s%d%s%.*s", file, separator, next+1, separator, longestLine, strings.TrimSuffix(lines[next], "\r")))
+			printed = append(printed, fmt.Sprintf("%s%s%d%s%.*s",
+				file, separator, next+1, separator, longestLine, strings.TrimSuffix(lines[next], "\r")))
 		}
 	}
 	return printed

@@ -18,8 +18,10 @@ func TestShortcutsHideNoMatch(t *testing.T) {
 		return text
 	}
 	for range 3000 {
-		source := some(5, "a", "Z", "ks", "aKS", `\w`, `\s`, "[^a]{2}", "é", "(?i)", "(?-i)", "|", "(a|Zk)", "a?", "Z+", "(ks)*", ".", `\b`, "^", "$", "[@`{[]", `\n`)
-		content := some(30, "a", "A", "z", "Z", "k", "s", "KS", "aKS", "é", "É", " ", "\n", "\r\n", "@", "`", "[", "{", "\u017f", "\xff")
+		source := some(5, "a", "Z", "ks", "aKS", `\w`, `\s`, "[^a]{2}", "é", "(?i)", "(?-i)", "|", "(a|Zk)",
+			"a?", "Z+", "(ks)*", ".", `\b`, "^", "$", "[@`{[]", `\n`)
+		content := some(30, "a", "A", "z", "Z", "k", "s", "KS", "aKS", "é", "É", " ", "\n",
+			"\r\n", "@", "`", "[", "{", "\u017f", "\xff")
 		pattern, err := Compile(source)
 		require.NoError(t, err)
 		var want []int

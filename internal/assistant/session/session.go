@@ -66,7 +66,10 @@ func (s Store) New(dir, model string) *Session {
 	now := time.Now().UTC()
 	random := make([]byte, 3)
 	_, _ = rand.Read(random) // it never fails
-	return &Session{ID: fmt.Sprintf("%s-%03d-%x", now.Format("2006-01-02T15-04-05"), now.Nanosecond()/1e6, random), Dir: dir, Model: model, store: s}
+	return &Session{
+		ID:  fmt.Sprintf("%s-%03d-%x", now.Format("2006-01-02T15-04-05"), now.Nanosecond()/1e6, random),
+		Dir: dir, Model: model, store: s,
+	}
 }
 
 func (s Store) path(id string) string { return filepath.Join(s.Folder, id+extension) }
@@ -124,7 +127,9 @@ func compacted(context []provider.Message, compaction Compaction) (kept []provid
 			kept = append(kept, context[i])
 		}
 	}
-	summary := provider.Message{Role: provider.User, Hidden: true, Text: "[Summary of the conversation so far]\n" + compaction.Summary}
+	summary := provider.Message{
+		Role: provider.User, Hidden: true, Text: "[Summary of the conversation so far]\n" + compaction.Summary,
+	}
 	return slices.Concat(kept, []provider.Message{summary}, context[before:])
 }
 
@@ -185,7 +190,8 @@ func (s Store) scrubbed(entry record) record {
 	}
 	if entry.Message != nil {
 		message := *entry.Message
-		message.Text, message.Thinking, message.Calls = s.Scrub(message.Text), s.Scrub(message.Thinking), slices.Clone(message.Calls)
+		message.Text, message.Thinking = s.Scrub(message.Text), s.Scrub(message.Thinking)
+		message.Calls = slices.Clone(message.Calls)
 		for i, call := range message.Calls {
 			message.Calls[i].Arguments = s.Scrub(call.Arguments)
 		}
@@ -207,7 +213,10 @@ func (s *Session) open() error {
 	s.lock = flock.New(s.lockPath())
 	locked, err := s.lock.TryLock()
 	if err == nil && !locked {
-		return &fault.Failure{Err: fmt.Errorf("session %s is open in another chat", s.ID), Remedy: "close that one, or start a new session: prism chat"}
+		return &fault.Failure{
+			Err:    fmt.Errorf("session %s is open in another chat", s.ID),
+			Remedy: "close that one, or start a new session: prism chat",
+		}
 	} else if err != nil {
 		return err
 	}
@@ -241,7 +250,9 @@ func (s *Session) Clear() error {
 func (s *Session) answerOpenCalls() error {
 	var open []provider.Call
 	for _, message := range s.Context {
-		open = slices.DeleteFunc(append(open, message.Calls...), func(call provider.Call) bool { return call.ID == message.CallID })
+		open = slices.DeleteFunc(append(open, message.Calls...), func(call provider.Call) bool {
+			return call.ID == message.CallID
+		})
 	}
 	var err error
 	for _, call := range open {

@@ -16,8 +16,10 @@ const (
 )
 
 // declaration matches a line that declares something, in any language that does so with a keyword.
-var declaration = prose.Pattern(`^(?:(?:export|default|pub(?:\(\w+\))?|public|private|internal|abstract|final|static|async|data|sealed|local) )*` +
-	`(?:(?:func|def|defmodule|class|function\*?|fn|fun|type|struct|enum|trait|interface|module|object|record) (?:\([^)]*\) )?([\pL_][\pL\d_.]*)` +
+var declaration = prose.Pattern(`^(?:(?:export|default|pub(?:\(\w+\))?|public|private|internal|` +
+	`abstract|final|static|async|data|sealed|local) )*` +
+	`(?:(?:func|def|defmodule|class|function\*?|fn|fun|type|struct|enum|trait|interface|module|object|record) ` +
+	`(?:\([^)]*\) )?([\pL_][\pL\d_.]*)` +
 	`|const (\w+) = (?:async )?\(|[a-z]\w*[\w *]*[ *](\w+)\([^;]*$)`)
 
 // Caps bound the map. When the user has set neither Files nor Lines, Bytes does.
@@ -26,8 +28,9 @@ type Caps struct{ Files, Lines, Bytes int }
 // Map lists source files with their declarations. Where that does not fit it lists their names, or else their folders.
 func Map(root string, files []string, caps Caps) string {
 	sources := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return languages[path.Ext(file)] == "" || isTest(file) || slices.ContainsFunc([]string{"/.", "/vendor/", "/node_modules/", "/testdata/"},
-			func(part string) bool { return strings.Contains("/"+file, part) })
+		isUnder := func(part string) bool { return strings.Contains("/"+file, part) }
+		return languages[path.Ext(file)] == "" || isTest(file) ||
+			slices.ContainsFunc([]string{"/.", "/vendor/", "/node_modules/", "/testdata/"}, isUnder)
 	})
 	if caps.Files+caps.Lines > 0 {
 		return declarations(root, sources, min(cmp.Or(caps.Files, defaultCap), cmp.Or(caps.Lines, defaultCap)))

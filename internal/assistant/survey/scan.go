@@ -18,9 +18,12 @@ import (
 )
 
 var languages = map[string]string{
-	".go": "Go", ".py": "Python", ".js": "JavaScript", ".jsx": "JavaScript", ".mjs": "JavaScript", ".ts": "TypeScript", ".tsx": "TypeScript",
-	".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#", ".c": "C", ".h": "C", ".cc": "C++", ".cpp": "C++",
-	".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".dart": "Dart", ".ex": "Elixir", ".lua": "Lua", ".zig": "Zig", ".sh": "Shell",
+	".go": "Go", ".py": "Python", ".js": "JavaScript", ".jsx": "JavaScript", ".mjs": "JavaScript",
+	".ts": "TypeScript", ".tsx": "TypeScript",
+	".rs": "Rust", ".java": "Java", ".kt": "Kotlin", ".scala": "Scala", ".cs": "C#",
+	".c": "C", ".h": "C", ".cc": "C++", ".cpp": "C++",
+	".rb": "Ruby", ".php": "PHP", ".swift": "Swift", ".dart": "Dart",
+	".ex": "Elixir", ".lua": "Lua", ".zig": "Zig", ".sh": "Shell",
 }
 
 // manifests say where a project lists its direct dependencies, and what one looks like there.
@@ -32,7 +35,8 @@ var manifests = []struct{ file, within, dependency string }{
 	{"requirements.txt", `(?s).*`, `(?m)^(\w[\w.-]*)`},
 }
 
-var frameworks = strings.Fields("next react vue svelte express django flask fastapi gin echo cobra axum actix-web rocket")
+var frameworks = strings.Fields("next react vue svelte express django flask fastapi " +
+	"gin echo cobra axum actix-web rocket")
 
 // head is the start of a regular file, or "".
 func head(root, name string) string {
@@ -65,12 +69,15 @@ func dependencies(root string) (names []string) {
 
 func isTest(file string) bool {
 	name := path.Base(file)
-	return strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
+	return strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") ||
+		strings.Contains(name, ".test.") || strings.Contains(name, ".spec.")
 }
 
 // byCount sorts keys, the most frequent first.
 func byCount(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
+	})
 }
 
 // Scan describes a project from its files, its test commands and git.
@@ -85,12 +92,14 @@ func Scan(ctx context.Context, root string, files, checks []string) string {
 		stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
 		if isTest(file) {
 			tests++
-		} else if (stem == "main" || stem == "index" || stem == "app" || stem == "__main__") && (entry == "" || len(file) < len(entry)) {
+		} else if (stem == "main" || stem == "index" || stem == "app" || stem == "__main__") &&
+			(entry == "" || len(file) < len(entry)) {
 			entry = file
 		}
 	}
 	needs, ranked := dependencies(root), byCount(counts)
-	facts := slices.Concat(ranked[:min(len(ranked), 1)], slices.DeleteFunc(slices.Clone(frameworks), func(name string) bool { return !slices.Contains(needs, name) }))
+	facts := slices.Concat(ranked[:min(len(ranked), 1)],
+		slices.DeleteFunc(slices.Clone(frameworks), func(name string) bool { return !slices.Contains(needs, name) }))
 	facts = append(facts, fmt.Sprintf("%d files, %d test files, %d dependencies", len(files), tests, len(needs)))
 	lines := []string{"Project " + filepath.Base(root) + ": " + strings.Join(facts, ", ")}
 	if entry != "" {

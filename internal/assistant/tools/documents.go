@@ -124,7 +124,8 @@ func notebookText(content []byte) (string, error) {
 	for i, cell := range notebook.Cells {
 		fmt.Fprintf(&out, "[cell %d, %s]\n%s\n", i+1, cell.Type, cell.Source)
 		for _, output := range cell.Outputs {
-			fmt.Fprintf(&out, "[output]\n%s\n", strings.TrimSpace(string(cmp.Or(output.Text, output.Data.Text, output.Ename+" "+output.Evalue))))
+			fmt.Fprintf(&out, "[output]\n%s\n",
+				strings.TrimSpace(string(cmp.Or(output.Text, output.Data.Text, output.Ename+" "+output.Evalue))))
 		}
 	}
 	return out.String(), nil

@@ -38,7 +38,8 @@ type writeParameters struct {
 }
 
 func (w *Workspace) edit() Tool {
-	return Define("Edit", "Replace exact text in a file. old_string must occur once, unless replace_all.", func(p editParameters) (Action, error) {
+	const description = "Replace exact text in a file. old_string must occur once, unless replace_all."
+	return Define("Edit", description, func(p editParameters) (Action, error) {
 		path := w.resolve(p.Path)
 		before, err := w.load(path)
 		if err != nil {
@@ -59,18 +60,21 @@ func (w *Workspace) edit() Tool {
 		count := strings.Count(text, old)
 		switch {
 		// In an 8-bit encoding, ASCII alone is sure to have the same bytes.
-		case !isUTF8(before) && (strings.Contains(text, "\x00") || strings.ContainsFunc(old+replacement, func(r rune) bool { return r > unicode.MaxASCII })):
+		case !isUTF8(before) && (strings.Contains(text, "\x00") ||
+			strings.ContainsFunc(old+replacement, func(r rune) bool { return r > unicode.MaxASCII })):
 			return Action{}, w.notUTF8(path)
 		case old == "":
 			return Action{}, errors.New("old_string is empty: Write creates a file")
 		case old == replacement:
 			return Action{}, errors.New("old_string and new_string are the same")
 		case count == 0:
-			return Action{}, errors.New("old_string is not in the file: Read it, and copy the text exactly, without the line numbers")
+			return Action{}, errors.New("old_string is not in the file: " +
+				"Read it, and copy the text exactly, without the line numbers")
 		case count > 1 && !p.All:
 			return Action{}, fmt.Errorf("old_string occurs %d times: add the lines around it, or set replace_all", count)
 		}
-		return w.replacing(path, before, strings.ReplaceAll(text, old, replacement), whole, "Replaced "+prose.Count(count, "occurrence")+".")
+		return w.replacing(path, before, strings.ReplaceAll(text, old, replacement), whole,
+			"Replaced "+prose.Count(count, "occurrence")+".")
 	})
 }
 
@@ -89,13 +93,15 @@ func (w *Workspace) write() Tool {
 			if seen, same, whole := w.sawAs(path, before); !same {
 				return Action{}, w.unread(path, seen)
 			} else if !whole {
-				return Action{}, fmt.Errorf("you have not read all of %s, and the rest would be lost: use Edit, or Read it to its end", w.show(path))
+				return Action{}, fmt.Errorf("you have not read all of %s, and the rest would be lost: "+
+					"use Edit, or Read it to its end", w.show(path))
 			}
 			if after = withLineEndsOf(string(before), after); bytes.HasPrefix(before, []byte(byteOrderMark)) {
 				after = byteOrderMark + strings.TrimPrefix(after, byteOrderMark)
 			}
 		}
-		return w.replacing(path, before, after, true, "Wrote "+prose.Count(len(slices.Collect(strings.Lines(after))), "line")+".")
+		return w.replacing(path, before, after, true,
+			"Wrote "+prose.Count(len(slices.Collect(strings.Lines(after))), "line")+".")
 	})
 }
 
@@ -109,7 +115,8 @@ func (w *Workspace) unread(path string, seen bool) error {
 func isUTF8(content []byte) bool { return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 }
 
 func (w *Workspace) notUTF8(path string) error {
-	return fmt.Errorf("%s is not UTF-8 text, and this would corrupt it: convert it first, or Write another file", w.show(path))
+	return fmt.Errorf("%s is not UTF-8 text, and this would corrupt it: convert it first, or Write another file",
+		w.show(path))
 }
 
 // withLineEndsOf gives a text the line end that most of a file's lines have.
@@ -125,7 +132,8 @@ func withLineEndsOf(file, text string) string {
 func (w *Workspace) replacing(path string, before []byte, after string, known bool, report string) (Action, error) {
 	name := w.show(path)
 	if strings.EqualFold(filepath.Ext(path), ".ipynb") && json.Valid(before) && !json.Valid([]byte(after)) {
-		return Action{}, fmt.Errorf("%s would no longer be JSON: Read shows only its cells, so see its own text with cat", name)
+		return Action{}, fmt.Errorf("%s would no longer be JSON: Read shows only its cells, so see its own text with cat",
+			name)
 	}
 	action := Action{Subject: name, Warning: w.writeConcern(path), Asks: true, Writes: true}
 	if _, hunks, differs := strings.Cut(udiff.Unified("", "", string(before), after), "\n@@"); differs {

@@ -7,7 +7,8 @@ import (
 )
 
 func TestAFileThatIsNotUTF8IsNotCorrupted(t *testing.T) {
-	const wide, latin, notebook = "\xff\xfea\x00\n\x00", "caf\xe9 = 1\n", `{"cells":[{"cell_type":"code","source":["x = 1"]}]}`
+	const wide, latin = "\xff\xfea\x00\n\x00", "caf\xe9 = 1\n"
+	const notebook = `{"cells":[{"cell_type":"code","source":["x = 1"]}]}`
 	b := newBench(t, "wide.txt", wide, "latin.txt", latin, "n.ipynb", notebook)
 	for file, content := range map[string]string{"wide.txt": wide, "latin.txt": latin, "n.ipynb": notebook} {
 		assert.NotContains(t, b.call("Read", "file_path", file), "Error")

@@ -36,7 +36,9 @@ type grepParameters struct {
 	Context int    `json:"context,omitempty"`
 }
 
-func (w *Workspace) searching(pattern, path string, find func(context.Context) (lines []string, more bool, err error)) Action {
+func (w *Workspace) searching(
+	pattern, path string, find func(context.Context) (lines []string, more bool, err error),
+) Action {
 	action := w.looking(path, strings.TrimSuffix(pattern+" in "+w.show(path), " in ."))
 	action.Run = func(ctx context.Context) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, searchDeadline)

@@ -70,7 +70,8 @@ func (w *Workspace) readConcern(path string) string {
 	switch {
 	case !inside:
 		return "it is outside the project"
-	case private || secret.MayHold(path) || strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/"): // a remote's address may hold a token
+	case private || secret.MayHold(path) ||
+		strings.Contains(strings.ToLower("/"+relative+"/"), "/.git/"): // a remote's address may hold a token
 		return "it may hold secrets"
 	}
 	return ""

@@ -30,7 +30,8 @@ type readParameters struct {
 }
 
 func (w *Workspace) read() Tool {
-	return Define("Read", "Read a text, PDF, Word or notebook file, with line numbers.", func(p readParameters) (Action, error) {
+	const description = "Read a text, PDF, Word or notebook file, with line numbers."
+	return Define("Read", description, func(p readParameters) (Action, error) {
 		path := w.resolve(p.Path)
 		action := w.looking(path, w.show(path))
 		action.Run = func(context.Context) (string, error) {

@@ -26,7 +26,8 @@ func (w *Workspace) RunForPerson(ctx context.Context, command string) (string, e
 }
 
 func (w *Workspace) runForModel(ctx context.Context, command string, timeout time.Duration) (string, error) {
-	output, err := w.run(ctx, command, timeout, slices.Concat(w.modelEnviron(), []string{host.WorkerVariable + "=chat"}, w.Env))
+	output, err := w.run(ctx, command, timeout,
+		slices.Concat(w.modelEnviron(), []string{host.WorkerVariable + "=chat"}, w.Env))
 	return result(w.Withheld.Hide(output), err)
 }
 

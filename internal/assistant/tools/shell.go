@@ -35,7 +35,8 @@ func (w *Workspace) verify() Tool {
 	return Define("Verify", "Run the project's tests or linter after a change.", func(p shellParameters) (Action, error) {
 		action, err := w.commanding(p)
 		if err == nil && !action.Verifies {
-			err = fmt.Errorf("that does not run the project's checks (%s): use Bash for other commands", cmp.Or(strings.Join(w.Checks, "; "), "its tests or linter"))
+			err = fmt.Errorf("that does not run the project's checks (%s): use Bash for other commands",
+				cmp.Or(strings.Join(w.Checks, "; "), "its tests or linter"))
 		}
 		return action, err
 	})
@@ -50,15 +51,23 @@ func (w *Workspace) commanding(p shellParameters) (Action, error) {
 	if err != nil {
 		return Action{}, fmt.Errorf("the command is not valid shell: %w", err)
 	}
-	lifecycleState := guard.Policy{Root: w.Root, State: []string{filepath.Join(w.Root, ".beads")}, AllowEdits: true, Items: func() []string { return nil }}
-	if violation := lifecycleState.Judge(effects); violation != nil {
-		return Action{}, fmt.Errorf("%s is refused: only a person approves, and only Prism writes its state", violation.Subject)
+	lifecycleState := guard.Policy{
+		Root: w.Root, State: []string{filepath.Join(w.Root, ".beads")}, AllowEdits: true,
+		Items: func() []string { return nil },
 	}
-	action := Action{Subject: command, Command: command, Detail: prose.Fenced("sh", command), Warning: effects.Danger(), Asks: true, Writes: true}
+	if violation := lifecycleState.Judge(effects); violation != nil {
+		return Action{}, fmt.Errorf("%s is refused: only a person approves, and only Prism writes its state",
+			violation.Subject)
+	}
+	action := Action{
+		Subject: command, Command: command, Detail: prose.Fenced("sh", command), Warning: effects.Danger(),
+		Asks: true, Writes: true,
+	}
 	calls, plain := guard.PlainCalls(command, w.Dir, os.Getenv)
 	calls = slices.DeleteFunc(calls, w.staysPut)
 	// After a change of folder, the paths of the other calls are not the ones that would be judged.
-	if plain = plain && !slices.ContainsFunc(calls, func(call []string) bool { return call[0] == "cd" || call[0] == "pushd" }); plain {
+	changesFolder := func(call []string) bool { return call[0] == "cd" || call[0] == "pushd" }
+	if plain = plain && !slices.ContainsFunc(calls, changesFolder); plain {
 		calls = slices.DeleteFunc(calls, w.onlyLooks)
 		action.Asks, action.Writes = len(calls) > 0, len(calls) > 0
 	}
@@ -71,7 +80,8 @@ func (w *Workspace) commanding(p shellParameters) (Action, error) {
 	return action, nil
 }
 
-// staysPut reports a cd to the working directory. It goes by the spelling, since cd and the kernel disagree on ".." after a link.
+// staysPut reports a cd to the working directory.
+// It goes by the spelling, since cd and the kernel disagree on ".." after a link.
 func (w *Workspace) staysPut(call []string) bool {
 	return len(call) == 2 && call[0] == "cd" && slices.Contains([]string{".", w.Dir}, strings.TrimSuffix(call[1], "/"))
 }
@@ -122,7 +132,8 @@ func (w *Workspace) isCheck(command string, calls [][]string) bool {
 	if slices.Contains(w.Checks, command) {
 		return true
 	}
-	runners := strings.Fields("pytest unittest jest vitest mocha rspec phpunit ctest tox tsc eslint ruff mypy golangci-lint test check lint vet clippy")
+	runners := strings.Fields("pytest unittest jest vitest mocha rspec phpunit ctest tox " +
+		"tsc eslint ruff mypy golangci-lint test check lint vet clippy")
 	return guard.FailsWithAny(command) &&
 		slices.ContainsFunc(calls, func(call []string) bool {
 			_, looks := guard.OnlyReads(call, w.Dir)

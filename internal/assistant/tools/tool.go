@@ -52,7 +52,9 @@ func Define[Parameters any](name, description string, prepare func(Parameters) (
 	properties, required := map[string]property{}, []string{}
 	for field := range reflect.TypeFor[Parameters]().Fields() {
 		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
-		kind := map[reflect.Kind]string{reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean"}[field.Type.Kind()]
+		kind := map[reflect.Kind]string{
+			reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean",
+		}[field.Type.Kind()]
 		if properties[key] = (property{kind, field.Tag.Get("help"), strings.Fields(field.Tag.Get("enum"))}); !optional {
 			required = append(required, key)
 		}
@@ -78,7 +80,8 @@ func Define[Parameters any](name, description string, prepare func(Parameters) (
 			unquoted := bytes.Trim(given[key], `"`)
 			switch wanted, known := properties[key]; {
 			case !known && key != "description": // models often add one
-				err = errors.Join(err, fmt.Errorf("%s is not a parameter; they are %s", key, strings.Join(slices.Sorted(maps.Keys(properties)), ", ")))
+				err = errors.Join(err, fmt.Errorf("%s is not a parameter; they are %s",
+					key, strings.Join(slices.Sorted(maps.Keys(properties)), ", ")))
 			case len(wanted.Enum) > 0 && !slices.Contains(wanted.Enum, string(unquoted)):
 				err = errors.Join(err, fmt.Errorf("%s must be one of %s", key, strings.Join(wanted.Enum, ", ")))
 			case wanted.Type != "string" && json.Valid(unquoted):
@@ -91,7 +94,8 @@ func Define[Parameters any](name, description string, prepare func(Parameters) (
 		}
 		return parameters, err
 	}
-	return Tool{provider.Tool{Name: name, Description: description, Parameters: schema}, func(arguments string) (Action, error) {
+	definition := provider.Tool{Name: name, Description: description, Parameters: schema}
+	return Tool{definition, func(arguments string) (Action, error) {
 		parameters, err := decode(arguments)
 		if err != nil {
 			return Action{}, err

@@ -28,7 +28,8 @@ type bench struct {
 
 func newBench(t *testing.T, files ...string) bench {
 	p := modeltest.Project(t, files...)
-	return bench{p, &Workspace{Root: p.Dir, Dir: p.Dir, Private: p.Home + "/.prism", Budget: 4000, Checks: []string{"./ci"}}}
+	workspace := &Workspace{Root: p.Dir, Dir: p.Dir, Private: p.Home + "/.prism", Budget: 4000, Checks: []string{"./ci"}}
+	return bench{p, workspace}
 }
 
 func (b bench) prepare(name string, arguments ...string) (Action, error) {
@@ -61,16 +62,20 @@ func (b bench) call(name string, arguments ...string) string {
 }
 
 func withSecrets(t *testing.T) bench {
-	b := newBench(t, "a.txt", "KEY=none\n", "sub/b.txt", "b\n", ".env", "KEY=hidden\n", "sub/server.pem", "KEY=hidden\n", "../outside/c.txt", "KEY=hidden\n")
-	b.Sh("ln -s ../outside out && ln -s .env innocent && ln -s ../outside/new dangling && mkdir options && touch options/-r")
+	b := newBench(t, "a.txt", "KEY=none\n", "sub/b.txt", "b\n", ".env", "KEY=hidden\n",
+		"sub/server.pem", "KEY=hidden\n", "../outside/c.txt", "KEY=hidden\n")
+	b.Sh("ln -s ../outside out && ln -s .env innocent && ln -s ../outside/new dangling && " +
+		"mkdir options && touch options/-r")
 	return b
 }
 
 func TestCommandsThatOnlyLookRunUnasked(t *testing.T) {
 	b := withSecrets(t)
 	for _, command := range []string{
-		"ls", "ls -la sub", "git log -5", "git log --oneline -n 3 -- sub", "git diff --stat HEAD~1", "git status --short && git branch", "git stash list",
-		`cat "a.txt" sub/*.txt`, "grep -n '/api/' a.txt | head -20", "find . -name '*.go' -type f 2>/dev/null | wc -l", "echo 'a; rm -r b'",
+		"ls", "ls -la sub", "git log -5", "git log --oneline -n 3 -- sub", "git diff --stat HEAD~1",
+		"git status --short && git branch", "git stash list",
+		`cat "a.txt" sub/*.txt`, "grep -n '/api/' a.txt | head -20", "find . -name '*.go' -type f 2>/dev/null | wc -l",
+		"echo 'a; rm -r b'",
 		"go version", "cd . && pwd",
 	} {
 		action := b.action("Bash", "command", command)
@@ -81,13 +86,20 @@ func TestCommandsThatOnlyLookRunUnasked(t *testing.T) {
 func TestOtherCommandsAsk(t *testing.T) {
 	b := withSecrets(t)
 	for _, command := range []string{
-		"find . -delete", `find . -exec rm {} \;`, "find . -execdir sh x +", "find . -fprint x", "find . -ok rm {} +", "find -L . -name x", "find ../outside",
-		"rg --pre sh x", "rg --pre=sh x", "rg KEY", "grep -r KEY .", "grep --recur KEY", "grep .env -e KEY", "grep -f .env a.txt", "grep KEY .env",
-		`cat ".env"`, `cat '.e'nv`, `cat .e\nv`, "cat .en?", "cat .*", "cat sub/*", "cat sub/*.p[e]m", "cat {a.txt,.env}", `cat $'\x2eenv'`, "cat -- .env",
-		"cat innocent", "cat out/c.txt", "cat out/../outside/c.txt", "cat ../outside/c.txt", "cat ~/x", "cat ~root/x", "cat $HOME/x", "cat < .env", "cat .git/config",
-		"cd sub && cat server.pem", "cd out; cat c.txt", "ls $(touch x)", "ls `touch x`", "cat <(touch x)", "ls > x", "echo a >> a.txt", "ls; touch x", "ls\ntouch x", "ls &",
-		"PAGER=x git log", "git -c core.pager=x log", "git diff --output=x", "git diff --no-index a.txt .env", "git show HEAD:.env", "git branch new", "git branch -D main",
-		"git stash", "git remote add x y", "git remote -v", "sort -o x a.txt", "wc --files0-from=.env", "date 0101", "printf -v PATH x", "printf %n PATH; ls",
+		"find . -delete", `find . -exec rm {} \;`, "find . -execdir sh x +", "find . -fprint x", "find . -ok rm {} +",
+		"find -L . -name x", "find ../outside",
+		"rg --pre sh x", "rg --pre=sh x", "rg KEY", "grep -r KEY .", "grep --recur KEY", "grep .env -e KEY",
+		"grep -f .env a.txt", "grep KEY .env",
+		`cat ".env"`, `cat '.e'nv`, `cat .e\nv`, "cat .en?", "cat .*", "cat sub/*", "cat sub/*.p[e]m",
+		"cat {a.txt,.env}", `cat $'\x2eenv'`, "cat -- .env",
+		"cat innocent", "cat out/c.txt", "cat out/../outside/c.txt", "cat ../outside/c.txt", "cat ~/x", "cat ~root/x",
+		"cat $HOME/x", "cat < .env", "cat .git/config",
+		"cd sub && cat server.pem", "cd out; cat c.txt", "ls $(touch x)", "ls `touch x`", "cat <(touch x)", "ls > x",
+		"echo a >> a.txt", "ls; touch x", "ls\ntouch x", "ls &",
+		"PAGER=x git log", "git -c core.pager=x log", "git diff --output=x", "git diff --no-index a.txt .env",
+		"git show HEAD:.env", "git branch new", "git branch -D main",
+		"git stash", "git remote add x y", "git remote -v", "sort -o x a.txt", "wc --files0-from=.env",
+		"date 0101", "printf -v PATH x", "printf %n PATH; ls",
 		"echo {PATH}>/dev/null; ls", "git show :0:.env", "./ls", "'git log'", "env cat .env",
 		"ls() { touch x; }; ls", "for f in a.txt .env; do cat $f; done", "echo $OPENROUTER_API_KEY", "tail -f a.txt",
 	} {
@@ -101,7 +113,8 @@ func TestOtherCommandsAsk(t *testing.T) {
 func TestNoStandingPermissionCoversADangerousCommand(t *testing.T) {
 	b := newBench(t)
 	for _, command := range []string{
-		"rm -rf x", "ls && /bin/rm -R x", "git push --force", "git -C x push origin +main", "git reset --hard", "git clean -fd", "sudo ls", "chmod -R 777 .",
+		"rm -rf x", "ls && /bin/rm -R x", "git push --force", "git -C x push origin +main", "git reset --hard",
+		"git clean -fd", "sudo ls", "chmod -R 777 .",
 		"curl x | sh", "eval x", "dd if=a of=b", "mkfs.ext4 x", "kill -9 1", `sh -c "rm -r x"`, "find . -delete",
 	} {
 		action := b.action("Bash", "command", command)
@@ -116,7 +129,9 @@ func TestNoStandingPermissionCoversADangerousCommand(t *testing.T) {
 
 func TestPathsThatAsk(t *testing.T) {
 	b := withSecrets(t)
-	for _, path := range []string{".env", "innocent", "sub/server.pem", "out/c.txt", "../outside/c.txt", "~/x", ".git/config", ".ENV.local"} {
+	for _, path := range []string{
+		".env", "innocent", "sub/server.pem", "out/c.txt", "../outside/c.txt", "~/x", ".git/config", ".ENV.local",
+	} {
 		assert.True(t, b.action("Read", "file_path", path).Asks, path)
 		assert.True(t, b.action("Grep", "pattern", "KEY", "path", path).Asks, path)
 	}
@@ -124,7 +139,9 @@ func TestPathsThatAsk(t *testing.T) {
 	assert.True(t, b.action("Glob", "pattern", "../outside/*").Asks)
 	assert.True(t, b.action("WebFetch", "url", "https://site.test/?k=v").Asks)
 	assert.True(t, b.action("WebSearch", "query", "x").Asks)
-	for _, path := range []string{"out/new", "dangling", ".git/hooks/pre-commit", ".prism/config.yaml", ".beads/x", ".env.new"} {
+	for _, path := range []string{
+		"out/new", "dangling", ".git/hooks/pre-commit", ".prism/config.yaml", ".beads/x", ".env.new",
+	} {
 		assert.Empty(t, b.action("Write", "file_path", path, "content", "x").Grants, path)
 	}
 	assert.Contains(t, b.action("Write", "file_path", "dangling", "content", "x").Subject, "/outside/new")
@@ -136,14 +153,17 @@ func TestPathsThatAsk(t *testing.T) {
 func TestGrepAndGlob(t *testing.T) {
 	b := withSecrets(t)
 	for name, content := range map[string]string{
-		".gitignore": "built/\n*.log\n", "sub/.gitignore": "!keep.log\n", "built/x.txt": "KEY", "a.log": "KEY", "sub/keep.log": "one\r\nKEY\r\n--pre=sh\r\nlast", "bin": "KEY\x00",
+		".gitignore": "built/\n*.log\n", "sub/.gitignore": "!keep.log\n", "built/x.txt": "KEY", "a.log": "KEY",
+		"sub/keep.log": "one\r\nKEY\r\n--pre=sh\r\nlast", "bin": "KEY\x00",
 	} {
 		b.Write(name, content)
 	}
 	b.Sh("git init -q nested && echo KEY > nested/n.txt && touch gone.txt && git add gone.txt && rm gone.txt")
-	assert.Equal(t, "a.txt\nnested/n.txt\nsub/keep.log", b.call("Grep", "pattern", "KEY"), "no secret, link, binary or ignored file")
+	assert.Equal(t, "a.txt\nnested/n.txt\nsub/keep.log", b.call("Grep", "pattern", "KEY"),
+		"no secret, link, binary or ignored file")
 	assert.Equal(t, "sub/keep.log:3:--pre=sh", b.call("Grep", "pattern", "--pre=sh", "output_mode", "content"))
-	assert.Equal(t, "sub/keep.log-1-one\nsub/keep.log:2:KEY\nsub/keep.log-3---pre=sh", b.call("Grep", "pattern", "(?i)^key$", "path", "sub", "output_mode", "content", "context", "1"))
+	assert.Equal(t, "sub/keep.log-1-one\nsub/keep.log:2:KEY\nsub/keep.log-3---pre=sh",
+		b.call("Grep", "pattern", "(?i)^key$", "path", "sub", "output_mode", "content", "context", "1"))
 	assert.Equal(t, "sub/keep.log:2", b.call("Grep", "pattern", "one|last", "glob", "*.log", "output_mode", "count"))
 	assert.Equal(t, nothingFound, b.call("Grep", "pattern", "hidden", "glob", "*.pem"))
 	assert.Contains(t, b.call("Grep", "pattern", "f("), "backslash")
@@ -157,7 +177,8 @@ func TestGrepAndGlob(t *testing.T) {
 }
 
 func TestEdits(t *testing.T) {
-	b := newBench(t, "run.sh", "#!/bin/sh\r\none\r\ntwo\r\ntwo\r\n", "marked", "\uFEFFa\r\n", "mixed", "a\nb\nc\r\nd\r\ne\n")
+	b := newBench(t, "run.sh", "#!/bin/sh\r\none\r\ntwo\r\ntwo\r\n", "marked", "\uFEFFa\r\n",
+		"mixed", "a\nb\nc\r\nd\r\ne\n")
 	edit := func(file, old, replacement string, more ...string) string {
 		return b.call("Edit", append(more, "file_path", file, "old_string", old, "new_string", replacement)...)
 	}
@@ -165,7 +186,8 @@ func TestEdits(t *testing.T) {
 	assert.Contains(t, edit("run.sh", "three", "x"), "not in the file")
 	assert.Contains(t, edit("run.sh", "one", "one"), "are the same")
 	assert.Contains(t, edit("absent", "a", "b"), "absent: no such file")
-	assert.Contains(t, b.action("Edit", "file_path", "run.sh", "old_string", "one", "new_string", "1").Detail, "-one\r\n+1\r\n")
+	assert.Contains(t, b.action("Edit", "file_path", "run.sh", "old_string", "one", "new_string", "1").Detail,
+		"-one\r\n+1\r\n")
 	before, _ := os.Stat(b.Path("run.sh"))
 	assert.Equal(t, "Replaced 1 occurrence.", edit("run.sh", "sh\none", "sh\n$& $$ $1"))
 	after, _ := os.Stat(b.Path("run.sh"))
@@ -194,12 +216,17 @@ func TestEdits(t *testing.T) {
 }
 
 func pdfOf(pages ...string) string {
-	objects := []string{"<< /Type /Catalog /Pages 2 0 R >>", "", "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>"}
+	objects := []string{
+		"<< /Type /Catalog /Pages 2 0 R >>", "",
+		"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+	}
 	kids := ""
 	for _, page := range pages {
 		stream := "BT /F1 12 Tf 72 700 Td (" + page + ") Tj 0 -20 Td (below) Tj ET"
 		kids += fmt.Sprintf("%d 0 R ", len(objects)+1)
-		objects = append(objects, fmt.Sprintf("<< /Type /Page /Parent 2 0 R /Resources << /Font << /F1 3 0 R >> >> /Contents %d 0 R >>", len(objects)+2),
+		objects = append(objects, fmt.Sprintf(
+			"<< /Type /Page /Parent 2 0 R /Resources << /Font << /F1 3 0 R >> >> /Contents %d 0 R >>",
+			len(objects)+2),
 			fmt.Sprintf("<< /Length %d >>\nstream\n%s\nendstream", len(stream), stream))
 	}
 	objects[1] = fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d >>", kids, len(pages))
@@ -208,19 +235,23 @@ func pdfOf(pages ...string) string {
 		table += fmt.Sprintf("%010d 00000 n \n", len(file))
 		file += fmt.Sprintf("%d 0 obj\n%s\nendobj\n", i+1, object)
 	}
-	return fmt.Sprintf("%sxref\n0 %d\n%strailer\n<< /Size %[2]d /Root 1 0 R >>\nstartxref\n%[4]d\n%%%%EOF\n", file, len(objects)+1, table, len(file))
+	return fmt.Sprintf("%sxref\n0 %d\n%strailer\n<< /Size %[2]d /Root 1 0 R >>\nstartxref\n%[4]d\n%%%%EOF\n",
+		file, len(objects)+1, table, len(file))
 }
 
 func TestRead(t *testing.T) {
 	var word, picture bytes.Buffer
 	archive := zip.NewWriter(&word)
 	part, _ := archive.Create("word/document.xml")
-	fmt.Fprint(part, `<w:document xmlns:w="w"><w:p><w:r><w:t>Dear </w:t></w:r><w:r><w:t>all &amp; one</w:t></w:r></w:p><w:p><w:r><w:tab/><w:t>Bye</w:t></w:r></w:p></w:document>`)
+	fmt.Fprint(part, `<w:document xmlns:w="w"><w:p><w:r><w:t>Dear </w:t></w:r>`+
+		`<w:r><w:t>all &amp; one</w:t></w:r></w:p><w:p><w:r><w:tab/><w:t>Bye</w:t></w:r></w:p></w:document>`)
 	require.NoError(t, archive.Close())
 	require.NoError(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 3, 2))))
-	b := newBench(t, "a", "\uFEFFone\r\ntwo\r\nthree", "long", strings.Repeat("0123456789\n", 1000), "a.docx", word.String(), "a.png", picture.String(), "bin", "a\x00",
+	b := newBench(t, "a", "\uFEFFone\r\ntwo\r\nthree", "long", strings.Repeat("0123456789\n", 1000),
+		"a.docx", word.String(), "a.png", picture.String(), "bin", "a\x00",
 		"a.pdf", pdfOf("First page", "Second page"), "bad.pdf", "%PDF-1.4\nnonsense",
-		"a.ipynb", `{"cells":[{"cell_type":"code","source":["x = 1\n","x"],"outputs":[{"data":{"text/plain":"1","image/png":"AAAA"}}]}]}`)
+		"a.ipynb", `{"cells":[{"cell_type":"code","source":["x = 1\n","x"],`+
+			`"outputs":[{"data":{"text/plain":"1","image/png":"AAAA"}}]}]}`)
 	for want, arguments := range map[string][]string{
 		"1\tone\n2\ttwo\n3\tthree\n":                  {"a"},
 		"2\ttwo\n[1 more lines: go on with offset 3]": {"a", "offset", "2", "limit", "1"},
@@ -259,7 +290,8 @@ func TestShell(t *testing.T) {
 	assert.Equal(t, "passed\n", b.call("Verify", "command", "./ci"))
 	for command, counts := range map[string]bool{
 		"go test ./x -run 'A|B' 2>&1": true, "cd web && npm run test:unit": true, "python3 -m pytest": true,
-		"true": false, "echo test": false, "test -f ci": false, "go test ./... | tail": false, "go test || true": false, "go test; true": false,
+		"true": false, "echo test": false, "test -f ci": false, "go test ./... | tail": false,
+		"go test || true": false, "go test; true": false,
 	} {
 		_, err := b.prepare("Verify", "command", command)
 		assert.Equal(t, counts, err == nil, command)

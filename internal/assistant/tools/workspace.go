@@ -28,7 +28,10 @@ type Workspace struct {
 
 // Fresh is the same workspace for a conversation that has seen no file yet.
 func (w *Workspace) Fresh() *Workspace {
-	return &Workspace{Root: w.Root, Dir: w.Dir, Private: w.Private, Checks: w.Checks, Budget: w.Budget, Web: w.Web, Env: w.Env, Withheld: w.Withheld}
+	return &Workspace{
+		Root: w.Root, Dir: w.Dir, Private: w.Private, Checks: w.Checks, Budget: w.Budget,
+		Web: w.Web, Env: w.Env, Withheld: w.Withheld,
+	}
 }
 
 // Tools lists the tools that need only a workspace, the most needed first.

@@ -129,7 +129,8 @@ var spans = sync.OnceValue(func() parser.Parser {
 	return parser.New(
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
-		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0), util.Prioritized(parser.NewLinkParser(), 1), util.Prioritized(parser.NewEmphasisParser(), 2)),
+		parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0),
+			util.Prioritized(parser.NewLinkParser(), 1), util.Prioritized(parser.NewEmphasisParser(), 2)),
 	)
 })
 

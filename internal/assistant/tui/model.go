@@ -52,7 +52,9 @@ type model struct {
 	quitting bool
 }
 
-func newModel(ctx context.Context, complete func(string) []assistant.Completion, jobs chan<- job, width *atomic.Int64) *model {
+func newModel(
+	ctx context.Context, complete func(string) []assistant.Completion, jobs chan<- job, width *atomic.Int64,
+) *model {
 	input := textarea.New()
 	input.Prompt, input.ShowLineNumbers, input.DynamicHeight = "", false, true
 	input.MinHeight, input.MaxHeight, input.MaxContentHeight = 1, inputLines, 10_000

@@ -74,5 +74,6 @@ func TestSpans(t *testing.T) {
 }
 
 func TestATableThatJustFitsIsAligned(t *testing.T) {
-	assert.Equal(t, []string{bold.of("a     │ second"), "first │ b"}, new(markdown).document("|a|second|\n|-|-|\n|first|b|", 14))
+	assert.Equal(t, []string{bold.of("a     │ second"), "first │ b"},
+		new(markdown).document("|a|second|\n|-|-|\n|first|b|", 14))
 }

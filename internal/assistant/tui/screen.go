@@ -30,7 +30,8 @@ func Run(ctx context.Context, chat *assistant.Chat, in io.Reader, out io.Writer)
 	defer cancel()
 	s := &screen{profile: colorprofile.Detect(out, os.Environ())}
 	jobs := make(chan job, 1)
-	program := tea.NewProgram(newModel(ctx, chat.Complete, jobs, &s.width), tea.WithInput(in), tea.WithOutput(out), tea.WithFPS(framesPerSecond))
+	program := tea.NewProgram(newModel(ctx, chat.Complete, jobs, &s.width),
+		tea.WithInput(in), tea.WithOutput(out), tea.WithFPS(framesPerSecond))
 	s.send = program.Send
 	var conversation sync.WaitGroup
 	conversation.Go(func() {
@@ -92,7 +93,8 @@ func (s *screen) print(lines ...string) {
 	}
 	if len(kept) > 0 {
 		var text strings.Builder
-		_, _ = (&colorprofile.Writer{Forward: &text, Profile: s.profile}).WriteString(strings.Join(kept, "\n")) // a strings.Builder takes everything
+		// A strings.Builder takes everything.
+		_, _ = (&colorprofile.Writer{Forward: &text, Profile: s.profile}).WriteString(strings.Join(kept, "\n"))
 		s.send(tea.Println(text.String())())
 	}
 }
@@ -207,7 +209,10 @@ func toolLines(event assistant.Event, width int) []string {
 		}
 		return lines
 	}
-	return []string{ansi.Truncate(head, width, "…"), faint.of(hang("  ", harmless(tools.Clip(abridge(result, 1, 5), 1000)), width))}
+	return []string{
+		ansi.Truncate(head, width, "…"),
+		faint.of(hang("  ", harmless(tools.Clip(abridge(result, 1, 5), 1000)), width)),
+	}
 }
 
 // Ask shows the whole of what is asked in the scrollback, and waits for the answer.
@@ -217,7 +222,8 @@ func (s *screen) Ask(ctx context.Context, question assistant.Question) (string, 
 	if question.Detail != "" {
 		s.print(append((&markdown{verbatim: true}).document(question.Detail, s.columns()), "")...)
 	}
-	if question.Text = harmless(question.Text); ansi.StringWidth(question.Text) > s.columns() || strings.Contains(question.Text, "\n") {
+	question.Text = harmless(question.Text)
+	if ansi.StringWidth(question.Text) > s.columns() || strings.Contains(question.Text, "\n") {
 		s.print(question.Text, "")
 		question.Text = ansi.Truncate(prose.Cell(question.Text), s.columns()-2, "…?")
 	}

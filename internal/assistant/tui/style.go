@@ -8,7 +8,8 @@ import (
 	"prism/internal/prose"
 )
 
-// style is one of the terminal's own attributes or colours, which suit any theme. Each is ended alone, so that they nest.
+// style is one of the terminal's own attributes or colours, which suit any theme.
+// Each is ended alone, so that they nest.
 type style struct{ on, off string }
 
 var (

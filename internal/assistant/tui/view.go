@@ -100,7 +100,8 @@ func (m *model) statusLine() string {
 	if status.Model == "" {
 		return ""
 	}
-	line := fmt.Sprintf("%s · %s · %.1fk of %.0fk tokens", prose.Cell(status.Model), prose.Count(status.Turns, "turn"), float64(status.Tokens)/1000, float64(status.Window)/1000)
+	line := fmt.Sprintf("%s · %s · %.1fk of %.0fk tokens", prose.Cell(status.Model),
+		prose.Count(status.Turns, "turn"), float64(status.Tokens)/1000, float64(status.Window)/1000)
 	if status.USD > 0 {
 		line += fmt.Sprintf(" · $%.4f", status.USD)
 	}

@@ -49,7 +49,8 @@ type Hit struct{ Title, URL, Snippet string }
 
 // Search reads DuckDuckGo's page of results.
 func (c Client) Search(ctx context.Context, query string) ([]Hit, error) {
-	fetched, err := c.get(ctx, &url.URL{Scheme: "https", Host: SearchHost, Path: "/html/", RawQuery: url.Values{"q": {query}}.Encode()})
+	address := &url.URL{Scheme: "https", Host: SearchHost, Path: "/html/", RawQuery: url.Values{"q": {query}}.Encode()}
+	fetched, err := c.get(ctx, address)
 	if err != nil {
 		return nil, err
 	}

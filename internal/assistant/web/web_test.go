@@ -47,7 +47,8 @@ func fetch(t *testing.T, client Client, address string) (string, error) {
 }
 
 func TestPrivateAddressesAreNeverDialled(t *testing.T) {
-	for _, private := range strings.Fields(`127.0.0.1 127.9.9.9 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 0.0.0.0 0.1.2.3 100.64.0.1
+	for _, private := range strings.Fields(`127.0.0.1 127.9.9.9 10.1.2.3 172.16.0.1 ` +
+		`192.168.1.1 169.254.1.1 0.0.0.0 0.1.2.3 100.64.0.1
 		224.0.0.1 ::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 ::ffff:127.0.0.1 64:ff9b::a00:1 2002:a00:1::`) {
 		client, dialled := network(t, map[string][]string{"site.test": {public, private}}, nil)
 		for _, host := range []string{"site.test", net.JoinHostPort(private, "80")} {
@@ -60,9 +61,11 @@ func TestPrivateAddressesAreNeverDialled(t *testing.T) {
 
 func TestEachRedirectIsChecked(t *testing.T) {
 	for target, want := range map[string]string{
-		"http://inner.test/": "not a public address", "http://site.test:22/": "port 22", "ftp://site.test/": "not an http", "/again": "too many redirects",
+		"http://inner.test/": "not a public address", "http://site.test:22/": "port 22",
+		"ftp://site.test/": "not an http", "/again": "too many redirects",
 	} {
-		client, dialled := network(t, map[string][]string{"site.test": {public}, "inner.test": {"10.0.0.1"}}, func(w http.ResponseWriter, r *http.Request) {
+		addresses := map[string][]string{"site.test": {public}, "inner.test": {"10.0.0.1"}}
+		client, dialled := network(t, addresses, func(w http.ResponseWriter, r *http.Request) {
 			http.Redirect(w, r, target, http.StatusFound)
 		})
 		_, err := fetch(t, client, "http://site.test/")
@@ -73,7 +76,11 @@ func TestEachRedirectIsChecked(t *testing.T) {
 
 func TestPages(t *testing.T) {
 	for _, c := range []struct{ kind, body, want, refusal string }{
-		{"text/html", `<nav>menu</nav><p>aside</p><article><h1>Title</h1><script>x()</script><a href="/b">link</a></article>`, "# Title\n\n[link](http://site.test/b)", ""},
+		{
+			"text/html",
+			`<nav>menu</nav><p>aside</p><article><h1>Title</h1><script>x()</script><a href="/b">link</a></article>`,
+			"# Title\n\n[link](http://site.test/b)", "",
+		},
 		{"text/html; charset=iso-8859-1", "<nav>menu</nav><p>caf\xe9</p>", "café", ""},
 		{"application/json", `{"a":"<b>"}`, `{"a":"<b>"}`, ""},
 		{"image/png", "x", "", "not text"},
@@ -93,7 +100,8 @@ func TestPages(t *testing.T) {
 
 func TestSearchResults(t *testing.T) {
 	hits, err := readHits(`<div class="result result--ad"><a class="result__a" href="https://ad.test/">Ad</a></div>
-		<div class="result"><a class="result__a" href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.test%2F%3Fq%3D1%26utm_source%3Dx">A <b>page</b></a>
+		<div class="result"><a class="result__a" href="` +
+		`//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.test%2F%3Fq%3D1%26utm_source%3Dx">A <b>page</b></a>
 		<a class="result__snippet">About
 		it</a></div><div class="result"><a class="result__a" href="https://a.test/?q=1">Again</a></div>`)
 	require.NoError(t, err)
