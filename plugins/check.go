@@ -82,7 +82,7 @@ func (c *checker) checkGenerated(want Files) {
 				firstDifference(got, want[name]))
 		}
 	}
-	for _, name := range strays(c.root, want) {
+	for _, name := range strayFiles(c.root, want) {
 		c.report(name, "delete it, or add it to the generator", "is an extra file in a generated folder")
 	}
 }

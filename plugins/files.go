@@ -43,7 +43,7 @@ func Write(root string, files Files) ([]string, error) {
 		}
 		changed = append(changed, name)
 	}
-	for _, name := range strays(os.DirFS(root), files) {
+	for _, name := range strayFiles(os.DirFS(root), files) {
 		if err := removeFile(filepath.Join(root, name), root); err != nil {
 			return changed, err
 		}
@@ -52,8 +52,8 @@ func Write(root string, files Files) ([]string, error) {
 	return changed, nil
 }
 
-// strays lists the files in the generator's own folders that it did not make.
-func strays(root fs.FS, files Files) []string {
+// strayFiles lists the files in the generator's own folders that it did not make.
+func strayFiles(root fs.FS, files Files) []string {
 	dirs := []string{PackDir, moduleDir}
 	for _, plugin := range Catalog {
 		dirs = append(dirs, plugin.dir())

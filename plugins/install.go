@@ -70,7 +70,7 @@ func (in *Installer) Install(ctx context.Context, chosen []Plugin) (Receipt, err
 		receipt.Plugins = append(receipt.Plugins, plugin.Name)
 	}
 	receipt.Digest, receipt.Plugins = lock(files).Aggregate, slices.Compact(slices.Sorted(slices.Values(receipt.Plugins)))
-	if err := in.checkRoom(&receipt); err != nil {
+	if err := in.checkNoOverwrite(&receipt); err != nil {
 		return receipt, err
 	}
 	if _, err := Write(in.marketplace, files); err != nil {
@@ -101,8 +101,9 @@ func (in *Installer) Install(ctx context.Context, chosen []Plugin) (Receipt, err
 	})
 }
 
-// checkRoom makes sure that the install would overwrite nothing of the user's. It notes a permission to be added.
-func (in *Installer) checkRoom(receipt *Receipt) error {
+// checkNoOverwrite makes sure that the install would overwrite nothing of the user's.
+// It notes a permission to be added.
+func (in *Installer) checkNoOverwrite(receipt *Receipt) error {
 	setup := in.host.Setup
 	copies := in.copies(receipt.Plugins)
 	for _, name := range copies.paths() {

@@ -39,7 +39,7 @@ func (in *Installer) Uninstall(ctx context.Context, chosen []Plugin) (removed, n
 	if last {
 		try(in.host.Setup.Unregister, "")
 	}
-	if err := in.editSettings(func(s *settings) { forget(s, removed, last, receipt.Permission) }); err != nil {
+	if err := in.editSettings(func(s *settings) { removeFromSettings(s, removed, last, receipt.Permission) }); err != nil {
 		return removed, notes, err
 	}
 	if last {
@@ -48,7 +48,7 @@ func (in *Installer) Uninstall(ctx context.Context, chosen []Plugin) (removed, n
 	return removed, notes, writeFile(in.receiptPath(), encode(receipt))
 }
 
-func forget(s *settings, plugins []string, last bool, permission string) {
+func removeFromSettings(s *settings, plugins []string, last bool, permission string) {
 	for _, plugin := range plugins {
 		s.remove(enabledKeyOf(plugin))
 	}

@@ -37,7 +37,7 @@ type agent struct {
 	// leads is set for an agent that may ask the recovery agent, and must verify its changes.
 	leads bool
 
-	gauge gauge
+	tokenEstimator tokenEstimator
 }
 
 // meter adds up what an agent and its subagents use.
@@ -57,8 +57,8 @@ func (m *meter) add(cost worker.Cost) worker.Cost {
 
 func (m *meter) total() worker.Cost { return m.add(worker.Cost{}) }
 
-// turn is what the loop remembers between the rounds that answer one message.
-type turn struct {
+// turnState is what the loop remembers between the rounds that answer one message.
+type turnState struct {
 	nudges, failedRounds int
 	unverified, sentBack bool
 }
@@ -80,7 +80,7 @@ func (a *agent) run(ctx context.Context, request string) (string, error) {
 }
 
 func (a *agent) loop(ctx context.Context) (string, error) {
-	var t turn
+	var t turnState
 	for range a.rounds {
 		reply, err := a.call(ctx, a.definitions(), nil)
 		text := strings.TrimSpace(reply.Message.Text)
@@ -134,7 +134,7 @@ func (a *agent) call(ctx context.Context, callable []provider.Tool, schema []byt
 		return provider.Reply{}, fmt.Errorf("it has spent $%.2f, which is its limit", spent)
 	}
 	for overflows := 0; ; overflows++ {
-		messages, err := a.fit(ctx)
+		messages, err := a.fitPrompt(ctx)
 		if err != nil {
 			return provider.Reply{}, err
 		}

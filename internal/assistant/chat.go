@@ -134,7 +134,7 @@ func (c *Chat) switchModel(ctx context.Context, spec, kind string) error {
 	if err != nil {
 		return err
 	}
-	c.model, c.gauge.density, c.workspace.Budget = model, 0, resultBudget(model.Window)
+	c.model, c.tokenEstimator.density, c.workspace.Budget = model, 0, resultBudget(model.Window)
 	return c.session.SetModel(model.String())
 }
 
@@ -188,7 +188,7 @@ func (c *Chat) refresh(ctx context.Context) {
 // Answer runs one turn, and returns the last reply.
 func (c *Chat) Answer(ctx context.Context, ui UI, message string) (string, error) {
 	c.ui = ui
-	c.brief(ctx)
+	c.preparePrompt(ctx)
 	c.refresh(ctx)
 	return c.run(ctx, message)
 }
@@ -206,7 +206,7 @@ func (c *Chat) Handle(ctx context.Context, line string) bool {
 	var err error
 	name, argument := cutWord(line)
 	if escaped, is := strings.CutPrefix(line, "!"); is {
-		err = c.escape(ctx, escaped)
+		err = c.runShellEscape(ctx, escaped)
 	} else if command, known := findCommand(name); known {
 		err = command.run(c, ctx, argument)
 	} else {
@@ -224,8 +224,8 @@ func (c *Chat) Handle(ctx context.Context, line string) bool {
 	return true
 }
 
-// escape runs the person's own command. Neither the model nor the session hears of it.
-func (c *Chat) escape(ctx context.Context, command string) error {
+// runShellEscape runs the person's own command. Neither the model nor the session hears of it.
+func (c *Chat) runShellEscape(ctx context.Context, command string) error {
 	c.say(Busy, "Running")
 	output, err := c.workspace.RunForPerson(ctx, command)
 	if err == nil {

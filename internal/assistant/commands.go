@@ -161,7 +161,7 @@ func (c *Chat) limitTools(ctx context.Context, argument string) error {
 		return err
 	}
 	c.settings = settings
-	c.brief(ctx)
+	c.preparePrompt(ctx)
 	var names []string
 	for _, tool := range c.tools {
 		names = append(names, tool.Name)
@@ -175,7 +175,7 @@ func (c *Chat) clear(context.Context, string) error {
 		c.say(Notice, "Type /clear again to delete this conversation and its saved session.")
 		return nil
 	}
-	c.gauge.trimmed, c.workspace = 0, c.workspace.Fresh()
+	c.tokenEstimator.trimmed, c.workspace = 0, c.workspace.Fresh()
 	c.say(Notice, "Cleared.")
 	return c.session.Clear()
 }

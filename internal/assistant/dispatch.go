@@ -113,7 +113,7 @@ func (a *agent) dispatch(ctx context.Context, reply provider.Reply) (outcomes []
 }
 
 // useTools runs a round of calls, and helps a model whose calls fail.
-func (a *agent) useTools(ctx context.Context, reply provider.Reply, t *turn) error {
+func (a *agent) useTools(ctx context.Context, reply provider.Reply, t *turnState) error {
 	outcomes, err := a.dispatch(ctx, reply)
 	if err != nil {
 		return err

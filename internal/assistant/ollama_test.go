@@ -66,7 +66,7 @@ func TestRealOllama(t *testing.T) {
 	assert.Contains(t, r.open(Options{}).shown.String(), "ollama:tiny:latest, on this machine, 8192 tokens")
 	assert.Regexp(t, `(?s)1\thello.*I have read it\.`, r.say("What is in the note?"))
 	assert.Regexp(t, `tiny:latest .* 8192 `, r.Sh(`"$OLLAMA" ps`), "the window is the one that was asked for")
-	assert.Greater(t, r.chat.gauge.density, 0.9, "the estimate has learnt this model's token a byte")
+	assert.Greater(t, r.chat.tokenEstimator.density, 0.9, "the estimate has learnt this model's token a byte")
 
 	shown := ""
 	for range 4 {

@@ -85,9 +85,9 @@ func bullets(engrams []memory.Engram, budget int) (lines []string) {
 
 func listing(entry library.Entry) string { return "- " + entry.Name + ": " + entry.Description }
 
-// brief sets the system prompt and the tools for the next turn.
+// preparePrompt sets the system prompt and the tools for the next turn.
 // Parts that rarely change come first, for the server's cache.
-func (c *Chat) brief(ctx context.Context) {
+func (c *Chat) preparePrompt(ctx context.Context) {
 	const mostListed = 30
 	var agents, skills, active []string
 	for _, agent := range c.library.Agents()[1:] {

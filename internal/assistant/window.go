@@ -27,8 +27,8 @@ const (
 const summaryPrompt = "Summarise this conversation for the assistant that will carry it on, in 300 words at most: " +
 	"the user's rules, files changed, decisions, errors, and what is still to do."
 
-// gauge estimates tokens, since only the server can count them.
-type gauge struct {
+// tokenEstimator estimates tokens, since only the server can count them.
+type tokenEstimator struct {
 	density float64
 	// trimmed is the position in the context before which long results are cut short.
 	trimmed int
@@ -39,8 +39,8 @@ func resultBudget(window int) int { return min(window*3/4, 128<<10) }
 
 func (a *agent) outputTokens() int { return min(a.maxTokens, a.model.Window/4) }
 
-// room is how many tokens a prompt may have.
-func (a *agent) room() int {
+// promptBudget is how many tokens a prompt may have.
+func (a *agent) promptBudget() int {
 	return min(int(fullShare*float64(a.model.Window)), a.model.Window-a.outputTokens())
 }
 
@@ -64,7 +64,7 @@ func (a *agent) promptSize(messages []provider.Message) int {
 	return bytes
 }
 
-func (a *agent) density() float64 { return cmp.Or(a.gauge.density, cautiousDensity) }
+func (a *agent) density() float64 { return cmp.Or(a.tokenEstimator.density, cautiousDensity) }
 
 // tokens estimates a prompt, with its tools.
 func (a *agent) tokens(messages []provider.Message) int {
@@ -76,7 +76,7 @@ func (a *agent) calibrate(counted int) {
 	const sparsest = 1.0 / 8
 	view := a.view()
 	if density := float64(counted) / float64(a.promptSize(view)); density >= sparsest {
-		a.gauge.density = density
+		a.tokenEstimator.density = density
 	} else if counted > 0 && a.tokens(view) > a.model.Window/4 {
 		a.ui.Show(Event{Kind: Notice, Text: fmt.Sprintf("The server counted only %d of about %d tokens, "+
 			"so it may have dropped some. "+
@@ -86,13 +86,13 @@ func (a *agent) calibrate(counted int) {
 
 // overflowed learns that the context, which was thought to fit, fills the window.
 func (a *agent) overflowed() {
-	a.gauge.density = max(a.density(), float64(a.model.Window)/float64(a.promptSize(a.view())))
+	a.tokenEstimator.density = max(a.density(), float64(a.model.Window)/float64(a.promptSize(a.view())))
 }
 
 // view is the prompt: the system's part and the context, with old results trimmed.
 func (a *agent) view() []provider.Message {
 	messages := slices.Concat([]provider.Message{{Role: provider.System, Text: a.system}}, a.session.Context)
-	for i := 1; i <= min(a.gauge.trimmed, len(a.session.Context)); i++ {
+	for i := 1; i <= min(a.tokenEstimator.trimmed, len(a.session.Context)); i++ {
 		message := &messages[i]
 		message.Thinking = ""
 		if session.IsRequest(*message) && slices.ContainsFunc(messages[i+1:], session.IsRequest) {
@@ -111,12 +111,12 @@ func (a *agent) view() []provider.Message {
 	return messages
 }
 
-// fit returns a prompt that leaves room for the reply. It changes earlier messages only when it must,
+// fitPrompt returns a prompt that leaves room for the reply. It changes earlier messages only when it must,
 // since a server can reuse its work on a prefix that has stayed the same.
-func (a *agent) fit(ctx context.Context) ([]provider.Message, error) {
-	fits := func() bool { return a.tokens(a.view()) <= a.room() }
+func (a *agent) fitPrompt(ctx context.Context) ([]provider.Message, error) {
+	fits := func() bool { return a.tokens(a.view()) <= a.promptBudget() }
 	if !fits() {
-		a.gauge.trimmed = max(a.gauge.trimmed, len(a.session.Context)-freshMessages)
+		a.tokenEstimator.trimmed = max(a.tokenEstimator.trimmed, len(a.session.Context)-freshMessages)
 	}
 	if cut := a.cutPoint(); !fits() && cut > 1 {
 		if err := a.compact(ctx, cut); err != nil {
@@ -124,7 +124,7 @@ func (a *agent) fit(ctx context.Context) ([]provider.Message, error) {
 		}
 	}
 	if !fits() {
-		a.gauge.trimmed = len(a.session.Context)
+		a.tokenEstimator.trimmed = len(a.session.Context)
 	}
 	if view := a.view(); a.tokens(view) > a.model.Window-a.outputTokens()/2 {
 		return nil, a.tooLarge(fmt.Errorf("%w: it needs about %d tokens of %d",
@@ -143,7 +143,7 @@ func (a *agent) cutPoint() int {
 	messages := a.view()[1:]
 	cut := len(messages)
 	for i := len(messages) - 1; i >= max(0, len(messages)-keptMessages); i-- {
-		if cut < len(messages) && float64(size(messages[i:]))*a.density() > float64(a.room())/3 {
+		if cut < len(messages) && float64(size(messages[i:]))*a.density() > float64(a.promptBudget())/3 {
 			break
 		}
 		if messages[i].Role != provider.Result {
@@ -165,7 +165,7 @@ func (a *agent) compact(ctx context.Context, cut int) error {
 	maxTokens := min(summaryTokens, a.model.Window/8)
 	reply, err := a.model.Chat(ctx, provider.Request{MaxTokens: maxTokens, Messages: []provider.Message{
 		{Role: provider.System, Text: summaryPrompt},
-		{Role: provider.User, Text: tools.Clip(transcript.String(), int(fullShare*float64(a.room())/a.density()))},
+		{Role: provider.User, Text: tools.Clip(transcript.String(), int(fullShare*float64(a.promptBudget())/a.density()))},
 	}})
 	a.meter.add(reply.Cost)
 	if ctx.Err() != nil {
@@ -174,10 +174,10 @@ func (a *agent) compact(ctx context.Context, cut int) error {
 	summary, notice := strings.TrimSpace(reply.Message.Text), "The context was full, so its older part is now a summary."
 	if err != nil || summary == "" {
 		// Its two ends say what was asked and where things stand.
-		summary = tools.Clip(transcript.String(), int(float64(a.room())/8/a.density()))
+		summary = tools.Clip(transcript.String(), int(float64(a.promptBudget())/8/a.density()))
 		notice = "The context was full and no summary could be made, so most of its older part is left out."
 	}
 	a.ui.Show(Event{Kind: Notice, Text: notice})
-	a.gauge.trimmed = 0
+	a.tokenEstimator.trimmed = 0
 	return a.session.Compact(session.Compaction{Before: cut, Summary: summary})
 }

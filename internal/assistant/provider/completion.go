@@ -72,7 +72,7 @@ func readCompletion(ctx context.Context, response *http.Response, request Reques
 		}
 	}
 	if !c.finished {
-		return c.Reply, brokenOff(ctx, cause)
+		return c.Reply, cutStreamError(ctx, cause)
 	}
 	return c.Reply, nil
 }
@@ -133,7 +133,7 @@ func (c *completion) joinCall(fragment compatibleCall) {
 // A block's text comes in pieces, and then a signature that holds only for the whole.
 func (c *completion) joinReasoning(piece ReasoningBlock) {
 	blocks := c.Message.Reasoning
-	if len(blocks) == 0 || !blocks[len(blocks)-1].goesOnIn(piece) {
+	if len(blocks) == 0 || !blocks[len(blocks)-1].isContinuedBy(piece) {
 		c.Message.Reasoning = append(c.Message.Reasoning, piece)
 		return
 	}
@@ -148,7 +148,7 @@ func (c *completion) joinReasoning(piece ReasoningBlock) {
 	}
 }
 
-func (b ReasoningBlock) goesOnIn(piece ReasoningBlock) bool {
+func (b ReasoningBlock) isContinuedBy(piece ReasoningBlock) bool {
 	same := func(field string) bool { return bytes.Equal(b[field], piece[field]) }
 	return same("type") && same("index") && !isText(b["signature"]) && !isText(b["data"])
 }

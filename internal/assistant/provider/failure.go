@@ -82,8 +82,8 @@ func withRemedy(err error, remedy string) error {
 	return err
 }
 
-// brokenOff explains a stream that ended too soon.
-func brokenOff(ctx context.Context, cause error) error {
+// cutStreamError explains a stream that ended too soon.
+func cutStreamError(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -90,7 +90,7 @@ func (a api) send(ctx context.Context, path string, body []byte, watched Request
 			if response != nil {
 				wait, cause = cmp.Or(retryAfter(response), wait), "The server answered "+response.Status
 			}
-			watched.tell(Delta{Retry: fmt.Sprintf("%s; trying again in %s.", cause, wait.Round(100*time.Millisecond))})
+			watched.notify(Delta{Retry: fmt.Sprintf("%s; trying again in %s.", cause, wait.Round(100*time.Millisecond))})
 			return wait
 		},
 	}

@@ -142,7 +142,7 @@ func (o *ollama) chat(ctx context.Context, model Model, request Request) (Reply,
 			Output  int    `json:"eval_count"`
 		}
 		if err := lines.Decode(&line); err != nil {
-			return reply, brokenOff(ctx, err)
+			return reply, cutStreamError(ctx, err)
 		}
 		if line.Error != nil {
 			return reply, line.Error

@@ -60,14 +60,14 @@ func (r *Reply) add(request Request, text, thinking string) {
 	r.Message.Text += text
 	r.Message.Thinking += thinking
 	if thinking != "" {
-		request.tell(Delta{Thinking: thinking})
+		request.notify(Delta{Thinking: thinking})
 	}
 	if text != "" {
-		request.tell(Delta{Text: text})
+		request.notify(Delta{Text: text})
 	}
 }
 
-func (r Request) tell(delta Delta) {
+func (r Request) notify(delta Delta) {
 	if r.Watch != nil {
 		r.Watch(delta)
 	}

@@ -147,8 +147,8 @@ func TestOllamaRequestAndStream(t *testing.T) {
 	assert.NotEqual(t, reply.Message.Calls[0].ID, reply.Message.Calls[1].ID)
 	assert.JSONEq(t, `{"model":"coder","truncate":false,"shift":false,"format":{"type":"object"},
 		"options":{"num_ctx":32768,"num_predict":50,"temperature":0},"messages":[{"role":"system","content":"rules"},
-		{"role":"assistant","content":"","thinking":"hm","tool_calls":[
-				{"id":"a","function":{"name":"Read","arguments":{"file_path":"x"}}},
+		{"role":"assistant","content":"","thinking":"hm","tool_calls":[`+
+		`{"id":"a","function":{"name":"Read","arguments":{"file_path":"x"}}},
 			{"id":"b","function":{"name":"Read","arguments":{}}}]},
 		{"role":"tool","content":"content","tool_name":"Read","tool_call_id":"a"}]}`, server.Last().Raw)
 	assert.Empty(t, server.Last().HTTP.Header.Get("Authorization"), "a key goes to its own provider only")

@@ -46,9 +46,9 @@ func (w *Workspace) edit() Tool {
 			return Action{}, err
 		}
 		// Whether a text matches would tell the model what a file holds that it may not read.
-		seen, same, whole := w.sawAs(path, before)
+		seen, same, whole := w.seenState(path, before)
 		if seen && !same || !seen && w.readConcern(path) != "" {
-			return Action{}, w.unread(path, seen)
+			return Action{}, w.unreadError(path, seen)
 		}
 		text := string(before)
 		old, replacement := withLineEndsOf(text, p.Old), withLineEndsOf(text, p.New)
@@ -62,7 +62,7 @@ func (w *Workspace) edit() Tool {
 		// In an 8-bit encoding, ASCII alone is sure to have the same bytes.
 		case !isUTF8(before) && (strings.Contains(text, "\x00") ||
 			strings.ContainsFunc(old+replacement, func(r rune) bool { return r > unicode.MaxASCII })):
-			return Action{}, w.notUTF8(path)
+			return Action{}, w.notUTF8Error(path)
 		case old == "":
 			return Action{}, errors.New("old_string is empty: Write creates a file")
 		case old == replacement:
@@ -73,7 +73,7 @@ func (w *Workspace) edit() Tool {
 		case count > 1 && !p.All:
 			return Action{}, fmt.Errorf("old_string occurs %d times: add the lines around it, or set replace_all", count)
 		}
-		return w.replacing(path, before, strings.ReplaceAll(text, old, replacement), whole,
+		return w.replaceAction(path, before, strings.ReplaceAll(text, old, replacement), whole,
 			"Replaced "+prose.Count(count, "occurrence")+".")
 	})
 }
@@ -86,12 +86,12 @@ func (w *Workspace) write() Tool {
 			return Action{}, err
 		}
 		if !isUTF8(before) {
-			return Action{}, w.notUTF8(path)
+			return Action{}, w.notUTF8Error(path)
 		}
 		after := p.Content
 		if len(before) > 0 {
-			if seen, same, whole := w.sawAs(path, before); !same {
-				return Action{}, w.unread(path, seen)
+			if seen, same, whole := w.seenState(path, before); !same {
+				return Action{}, w.unreadError(path, seen)
 			} else if !whole {
 				return Action{}, fmt.Errorf("you have not read all of %s, and the rest would be lost: "+
 					"use Edit, or Read it to its end", w.show(path))
@@ -100,12 +100,12 @@ func (w *Workspace) write() Tool {
 				after = byteOrderMark + strings.TrimPrefix(after, byteOrderMark)
 			}
 		}
-		return w.replacing(path, before, after, true,
+		return w.replaceAction(path, before, after, true,
 			"Wrote "+prose.Count(len(slices.Collect(strings.Lines(after))), "line")+".")
 	})
 }
 
-func (w *Workspace) unread(path string, seen bool) error {
+func (w *Workspace) unreadError(path string, seen bool) error {
 	if seen {
 		return fmt.Errorf("%s has changed since you read it: Read it again", w.show(path))
 	}
@@ -114,7 +114,7 @@ func (w *Workspace) unread(path string, seen bool) error {
 
 func isUTF8(content []byte) bool { return utf8.Valid(content) && bytes.IndexByte(content, 0) < 0 }
 
-func (w *Workspace) notUTF8(path string) error {
+func (w *Workspace) notUTF8Error(path string) error {
 	return fmt.Errorf("%s is not UTF-8 text, and this would corrupt it: convert it first, or Write another file",
 		w.show(path))
 }
@@ -128,8 +128,9 @@ func withLineEndsOf(file, text string) string {
 	return text
 }
 
-// replacing is the action of swapping a file's content in one step. known says that the model knows all of the new one.
-func (w *Workspace) replacing(path string, before []byte, after string, known bool, report string) (Action, error) {
+// replaceAction is the action of swapping a file's content in one step.
+// known says that the model knows all of the new one.
+func (w *Workspace) replaceAction(path string, before []byte, after string, known bool, report string) (Action, error) {
 	name := w.show(path)
 	if strings.EqualFold(filepath.Ext(path), ".ipynb") && json.Valid(before) && !json.Valid([]byte(after)) {
 		return Action{}, fmt.Errorf("%s would no longer be JSON: Read shows only its cells, so see its own text with cat",
@@ -145,7 +146,7 @@ func (w *Workspace) replacing(path string, before []byte, after string, known bo
 	action.Run = func(context.Context) (string, error) {
 		// A person may take minutes to answer, and edit the file meanwhile.
 		if now, _ := w.load(path); !bytes.Equal(now, before) || w.resolve(path) != path {
-			return "", w.unread(path, true)
+			return "", w.unreadError(path, true)
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 			return "", fmt.Errorf("%s is read-only", name)
@@ -156,8 +157,8 @@ func (w *Workspace) replacing(path string, before []byte, after string, known bo
 		if err := maybe.WriteFile(path, []byte(after), 0o644); err != nil {
 			return "", err
 		}
-		if w.saw(path, []byte(after), 1, 0); known {
-			w.saw(path, []byte(after), 1, wholeFile)
+		if w.markSeen(path, []byte(after), 1, 0); known {
+			w.markSeen(path, []byte(after), 1, wholeFile)
 		}
 		return report, nil
 	}

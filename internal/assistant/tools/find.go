@@ -36,10 +36,10 @@ type grepParameters struct {
 	Context int    `json:"context,omitempty"`
 }
 
-func (w *Workspace) searching(
+func (w *Workspace) searchAction(
 	pattern, path string, find func(context.Context) (lines []string, more bool, err error),
 ) Action {
-	action := w.looking(path, strings.TrimSuffix(pattern+" in "+w.show(path), " in ."))
+	action := w.readAction(path, strings.TrimSuffix(pattern+" in "+w.show(path), " in ."))
 	action.Run = func(ctx context.Context) (string, error) {
 		ctx, cancel := context.WithTimeout(ctx, searchDeadline)
 		defer cancel()
@@ -47,7 +47,7 @@ func (w *Workspace) searching(
 		if more {
 			lines = append(lines, moreFound)
 		}
-		return cmp.Or(strings.Join(lines, "\n"), nothingFound), w.plainly(err)
+		return cmp.Or(strings.Join(lines, "\n"), nothingFound), w.fileError(err)
 	}
 	return action
 }
@@ -62,7 +62,7 @@ func (w *Workspace) glob() Tool {
 			base, rest := doublestar.SplitPattern(pattern)
 			folder, pattern = w.resolve(base), "./"+rest
 		}
-		return w.searching(pattern, folder, func(ctx context.Context) ([]string, bool, error) {
+		return w.searchAction(pattern, folder, func(ctx context.Context) ([]string, bool, error) {
 			files, more, err := search.Glob(ctx, folder, pattern, mostResults)
 			for i := range files {
 				files[i] = w.prefix(folder) + files[i]
@@ -79,7 +79,7 @@ func (w *Workspace) grep() Tool {
 			return Action{}, err
 		}
 		path := w.resolve(cmp.Or(p.Path, "."))
-		return w.searching(p.Pattern, path, func(ctx context.Context) ([]string, bool, error) {
+		return w.searchAction(p.Pattern, path, func(ctx context.Context) ([]string, bool, error) {
 			folder, files, err := w.searchable(ctx, path, p.Glob)
 			if err != nil {
 				return nil, false, err

@@ -55,8 +55,8 @@ func (w *Workspace) show(path string) string {
 	return path
 }
 
-// plainly names a file in an error as the model does, and leaves out the system call.
-func (w *Workspace) plainly(err error) error {
+// fileError names a file in an error as the model does, and leaves out the system call.
+func (w *Workspace) fileError(err error) error {
 	if failed, is := errors.AsType[*fs.PathError](err); is {
 		return fmt.Errorf("%s: %w", w.show(filepath.Clean(failed.Path)), failed.Err)
 	}
@@ -88,8 +88,8 @@ func (w *Workspace) writeConcern(path string) string {
 	return w.readConcern(path)
 }
 
-// looking is the action of reading a resolved path.
-func (w *Workspace) looking(path, subject string) Action {
+// readAction is the action of reading a resolved path.
+func (w *Workspace) readAction(path, subject string) Action {
 	concern := w.readConcern(path)
 	return Action{Subject: subject, Warning: concern, Asks: concern != ""}
 }

@@ -33,7 +33,7 @@ func (w *Workspace) read() Tool {
 	const description = "Read a text, PDF, Word or notebook file, with line numbers."
 	return Define("Read", description, func(p readParameters) (Action, error) {
 		path := w.resolve(p.Path)
-		action := w.looking(path, w.show(path))
+		action := w.readAction(path, w.show(path))
 		action.Run = func(context.Context) (string, error) {
 			content, err := w.load(path)
 			if err != nil {
@@ -45,7 +45,7 @@ func (w *Workspace) read() Tool {
 			}
 			first := max(p.Offset, 1)
 			shown, last, err := numbered(text, first, cmp.Or(max(p.Limit, 0), defaultLines), w.Budget)
-			w.saw(path, content, first, last)
+			w.markSeen(path, content, first, last)
 			return shown, err
 		}
 		return action, nil
@@ -57,7 +57,7 @@ func (w *Workspace) load(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch name := w.show(path); {
 	case err != nil:
-		return nil, w.plainly(err)
+		return nil, w.fileError(err)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a file: Glob lists a folder", name)
 	case info.Size() > largestFile:

@@ -35,7 +35,7 @@ func (w *Workspace) runForModel(ctx context.Context, command string, timeout tim
 func (w *Workspace) run(ctx context.Context, command string, timeout time.Duration, env []string) (string, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("stopped after %s", timeout))
 	defer cancel()
-	output := &ends{each: w.Budget * 9 / 20}
+	output := &headAndTail{each: w.Budget * 9 / 20}
 	cmd := process.Bash(ctx, command)
 	env = append(env, "PWD="+w.Dir)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = w.Dir, env, output, output

@@ -28,12 +28,12 @@ type shellParameters struct {
 }
 
 func (w *Workspace) bash() Tool {
-	return Define("Bash", "Run a shell command in the working directory. Each call is a new shell.", w.commanding)
+	return Define("Bash", "Run a shell command in the working directory. Each call is a new shell.", w.shellAction)
 }
 
 func (w *Workspace) verify() Tool {
 	return Define("Verify", "Run the project's tests or linter after a change.", func(p shellParameters) (Action, error) {
-		action, err := w.commanding(p)
+		action, err := w.shellAction(p)
 		if err == nil && !action.Verifies {
 			err = fmt.Errorf("that does not run the project's checks (%s): use Bash for other commands",
 				cmp.Or(strings.Join(w.Checks, "; "), "its tests or linter"))
@@ -42,7 +42,7 @@ func (w *Workspace) verify() Tool {
 	})
 }
 
-func (w *Workspace) commanding(p shellParameters) (Action, error) {
+func (w *Workspace) shellAction(p shellParameters) (Action, error) {
 	command := strings.TrimSpace(p.Command)
 	if command == "" {
 		return Action{}, errors.New("the command is empty")
@@ -64,11 +64,11 @@ func (w *Workspace) commanding(p shellParameters) (Action, error) {
 		Asks: true, Writes: true,
 	}
 	calls, plain := guard.PlainCalls(command, w.Dir, os.Getenv)
-	calls = slices.DeleteFunc(calls, w.staysPut)
+	calls = slices.DeleteFunc(calls, w.isCdToWorkingDir)
 	// After a change of folder, the paths of the other calls are not the ones that would be judged.
 	changesFolder := func(call []string) bool { return call[0] == "cd" || call[0] == "pushd" }
 	if plain = plain && !slices.ContainsFunc(calls, changesFolder); plain {
-		calls = slices.DeleteFunc(calls, w.onlyLooks)
+		calls = slices.DeleteFunc(calls, w.isReadOnly)
 		action.Asks, action.Writes = len(calls) > 0, len(calls) > 0
 	}
 	if action.Warning == "" {
@@ -80,13 +80,13 @@ func (w *Workspace) commanding(p shellParameters) (Action, error) {
 	return action, nil
 }
 
-// staysPut reports a cd to the working directory.
+// isCdToWorkingDir reports a cd to the working directory.
 // It goes by the spelling, since cd and the kernel disagree on ".." after a link.
-func (w *Workspace) staysPut(call []string) bool {
+func (w *Workspace) isCdToWorkingDir(call []string) bool {
 	return len(call) == 2 && call[0] == "cd" && slices.Contains([]string{".", w.Dir}, strings.TrimSuffix(call[1], "/"))
 }
 
-func (w *Workspace) onlyLooks(call []string) bool {
+func (w *Workspace) isReadOnly(call []string) bool {
 	if call[0] == "git" && w.gitMayTellSecrets(call) {
 		return false
 	}

@@ -23,7 +23,7 @@ type Workspace struct {
 	Withheld secret.Known
 
 	mu   sync.Mutex
-	seen map[string]sighting
+	seen map[string]seenFile
 }
 
 // Fresh is the same workspace for a conversation that has seen no file yet.

@@ -60,17 +60,17 @@ func (m *markdown) render(line string, width int) string {
 	case m.verbatim:
 		return line
 	case isHeading:
-		return hang("", bold.of(accent.of(inline(rest))), width)
+		return hangingIndent("", bold.of(accent.of(inline(rest))), width)
 	case len(trimmed) >= 3 && strings.Trim(trimmed, "-*_") == "":
 		return faint.of(strings.Repeat("─", min(width, 40)))
 	case marker == "-" || marker == "*" || marker == "+":
-		return hang(indent+"• ", inline(rest), width)
+		return hangingIndent(indent+"• ", inline(rest), width)
 	case marker == ">":
-		return hang(indent+faint.of("│ "), italic.of(inline(rest)), width)
+		return hangingIndent(indent+faint.of("│ "), italic.of(inline(rest)), width)
 	case len(marker) > 1 && slices.Contains([]string{".", ")"}, strings.TrimLeft(marker, "0123456789")):
-		return hang(indent+marker+" ", inline(rest), width)
+		return hangingIndent(indent+marker+" ", inline(rest), width)
 	}
-	return hang(indent, inline(trimmed), width)
+	return hangingIndent(indent, inline(trimmed), width)
 }
 
 func (m *markdown) codeStyle(line string) style {
@@ -107,7 +107,7 @@ func (m *markdown) flush(width int) (lines []string) {
 				row[i] += strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
 			}
 		}
-		line := hang("", strings.Join(row, rule), width)
+		line := hangingIndent("", strings.Join(row, rule), width)
 		if n == 0 {
 			line = bold.of(line)
 		}

@@ -107,7 +107,7 @@ func (s *screen) live(activity string) {
 	if s.partial != "" {
 		text = s.reply.render(harmless(s.partial), s.columns())
 	} else if thought := strings.TrimSpace(s.thought); thought != "" {
-		text = faint.of(italic.of(hang("", prose.Cell(thought), s.columns())))
+		text = faint.of(italic.of(hangingIndent("", prose.Cell(thought), s.columns())))
 	}
 	s.send(liveMsg{text, activity})
 }
@@ -141,18 +141,18 @@ func (s *screen) Show(event assistant.Event) {
 		s.print(toolLines(event, width)...)
 		s.live("")
 	case assistant.Typed:
-		s.print("", hang(accent.of("❯ "), bold.of(harmless(abridge(event.Text, 6, 0))), width), "")
+		s.print("", hangingIndent(accent.of("❯ "), bold.of(harmless(abridge(event.Text, 6, 0))), width), "")
 	case assistant.Document:
 		s.print(new(markdown).document(event.Text, width)...)
 	case assistant.Heading:
-		s.print("", hang("", bold.of(accent.of(prose.Cell(event.Text))), width))
+		s.print("", hangingIndent("", bold.of(accent.of(prose.Cell(event.Text))), width))
 		s.live("")
 	case assistant.Output:
 		s.print(harmless(ansi.Strip(strings.TrimRight(event.Text, "\n"))))
 	case assistant.Notice:
-		s.print(faint.of(hang("", harmless(event.Text), width)))
+		s.print(faint.of(hangingIndent("", harmless(event.Text), width)))
 	case assistant.Problem:
-		s.print(hang(red.of("✗ "), harmless(strings.TrimSpace(event.Text)), width))
+		s.print(hangingIndent(red.of("✗ "), harmless(strings.TrimSpace(event.Text)), width))
 	case assistant.Busy:
 		s.live(prose.Cell(event.Text))
 	case assistant.Changed:
@@ -211,7 +211,7 @@ func toolLines(event assistant.Event, width int) []string {
 	}
 	return []string{
 		ansi.Truncate(head, width, "…"),
-		faint.of(hang("  ", harmless(tools.Clip(abridge(result, 1, 5), 1000)), width)),
+		faint.of(hangingIndent("  ", harmless(tools.Clip(abridge(result, 1, 5), 1000)), width)),
 	}
 }
 

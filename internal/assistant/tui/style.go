@@ -30,8 +30,8 @@ func (s style) of(text string) string {
 // harmless is the way in for all text from a model, a file or a command.
 func harmless(text string) string { return strings.ReplaceAll(prose.Harmless(text), "\t", "    ") }
 
-// hang wraps a text after a marker, and indents the lines that follow to match.
-func hang(marker, text string, width int) string {
+// hangingIndent wraps a text after a marker, and indents the lines that follow to match.
+func hangingIndent(marker, text string, width int) string {
 	indent := ansi.StringWidth(marker)
 	return marker + strings.ReplaceAll(ansi.Wrap(text, max(width-indent, 10), ""), "\n", "\n"+strings.Repeat(" ", indent))
 }

@@ -28,19 +28,19 @@ func (c Client) Fetch(ctx context.Context, address *url.URL) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, node := range dom.FindAllNodes(document, named("nav", "footer", "aside", "svg")) {
+	for _, node := range dom.FindAllNodes(document, hasTag("nav", "footer", "aside", "svg")) {
 		dom.RemoveNode(node)
 	}
-	main := cmp.Or(dom.FindFirstNode(document, named("article")), dom.FindFirstNode(document, named("main")), document)
+	main := cmp.Or(dom.FindFirstNode(document, hasTag("article")), dom.FindFirstNode(document, hasTag("main")), document)
 	markdown, err := htmltomarkdown.ConvertNode(main, converter.WithDomain(fetched.address.String()))
 	return string(markdown), err
 }
 
-func named(tags ...string) func(*html.Node) bool {
+func hasTag(tags ...string) func(*html.Node) bool {
 	return func(node *html.Node) bool { return slices.Contains(tags, dom.NodeName(node)) }
 }
 
-func classed(class string) func(*html.Node) bool {
+func hasClass(class string) func(*html.Node) bool {
 	return func(node *html.Node) bool { return dom.HasClass(node, class) }
 }
 
@@ -68,14 +68,14 @@ func readHits(page string) (hits []Hit, err error) {
 		}
 		return prose.Shorten(prose.OneLine(dom.CollectText(node)), 200)
 	}
-	for _, result := range dom.FindAllNodes(document, classed("result")) {
-		link := dom.FindFirstNode(result, classed("result__a"))
+	for _, result := range dom.FindAllNodes(document, hasClass("result")) {
+		link := dom.FindFirstNode(result, hasClass("result__a"))
 		if link == nil || dom.HasClass(result, "result--ad") {
 			continue
 		}
 		target := destination(dom.GetAttributeOr(link, "href", ""))
 		if target != "" && !slices.ContainsFunc(hits, func(hit Hit) bool { return hit.URL == target }) {
-			hits = append(hits, Hit{words(link), target, words(dom.FindFirstNode(result, classed("result__snippet")))})
+			hits = append(hits, Hit{words(link), target, words(dom.FindFirstNode(result, hasClass("result__snippet")))})
 		}
 	}
 	return hits, nil

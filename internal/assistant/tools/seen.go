@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// sighting is a file as the model last saw it.
-type sighting struct {
+// seenFile is a file as the model last saw it.
+type seenFile struct {
 	digest [sha256.Size]byte
 	// lines counts those that it was shown, from the first and with no gap. wholeFile stands for all.
 	lines int
@@ -14,14 +14,14 @@ type sighting struct {
 
 const wholeFile = math.MaxInt
 
-// saw notes that the model was shown these lines of a content.
-func (w *Workspace) saw(path string, content []byte, first, last int) {
+// markSeen notes that the model was shown these lines of a content.
+func (w *Workspace) markSeen(path string, content []byte, first, last int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.seen == nil {
-		w.seen = map[string]sighting{}
+		w.seen = map[string]seenFile{}
 	}
-	now := sighting{digest: sha256.Sum256(content)}
+	now := seenFile{digest: sha256.Sum256(content)}
 	if earlier := w.seen[path]; earlier.digest == now.digest {
 		now = earlier
 	}
@@ -31,8 +31,8 @@ func (w *Workspace) saw(path string, content []byte, first, last int) {
 	w.seen[path] = now
 }
 
-// sawAs reports whether the model has seen a file, whether that had this content, and whether it saw all of it.
-func (w *Workspace) sawAs(path string, content []byte) (seen, same, whole bool) {
+// seenState reports whether the model has seen a file, whether that had this content, and whether it saw all of it.
+func (w *Workspace) seenState(path string, content []byte) (seen, same, whole bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	earlier, seen := w.seen[path]
