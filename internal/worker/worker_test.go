@@ -252,8 +252,9 @@ func TestExtract(t *testing.T) {
 		"```yaml\nVerdict: pass\n```\nI saw:\n```json\n{\"port\": 1}\n```": "Verdict: pass",
 		`Not {"verdict": "gap"}, as func f() { works, but ` + pass:         pass,
 		"Note: see below\n```\nverdict: pass\nextra: 1\n```":               "verdict: pass\nextra: 1",
-		yamlWithCode:        strings.TrimSpace(yamlWithCode),
-		"Looks fine to me.": "Looks fine to me.",
+		"Here:\n```yaml\nverdict: pass #1\n```":                            "verdict: pass #1",
+		yamlWithCode:                                                       strings.TrimSpace(yamlWithCode),
+		"Looks fine to me.":                                                "Looks fine to me.",
 	} {
 		assert.Equal(t, want, strings.TrimSpace(string(worker.Extract([]byte(reply), []byte(verdictSchema)))), reply)
 	}
