@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -74,9 +75,12 @@ func lensText(notes string) string {
 
 // bullets lists engrams within a budget of bytes.
 func bullets(engrams []memory.Engram, budget int) (lines []string) {
+	engrams = slices.Concat(
+		slices.DeleteFunc(slices.Clone(engrams), func(e memory.Engram) bool { return !e.Pinned }),
+		slices.DeleteFunc(slices.Clone(engrams), func(e memory.Engram) bool { return e.Pinned }))
 	for i, engram := range engrams {
 		if budget -= len(engram.Line()); budget < 0 {
-			return append(lines, fmt.Sprintf("(%d more)", len(engrams)-i))
+			return append(lines, fmt.Sprintf("(%d more: `prism memory list` shows them)", len(engrams)-i))
 		}
 		lines = append(lines, "- "+engram.Line())
 	}

@@ -28,12 +28,8 @@ func fromMemory[T any](e *Engine, m *memory.Memory, name string, derive func() (
 func (f *facts) Recall(topic lifecycle.Topic) []string {
 	m := f.Memory()
 	defer m.Close()
-	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...), func() (notes []string, err error) {
-		engrams, err := m.Briefing(f.ctx, memory.Topic{Text: topic.Text, Files: topic.Files})
-		for _, engram := range engrams {
-			notes = append(notes, engram.Line())
-		}
-		return notes, err
+	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...), func() ([]string, error) {
+		return m.Briefing(f.ctx, memory.Topic{Text: topic.Text, Files: topic.Files})
 	})
 	if err != nil {
 		return []string{"The memory cannot be read. Go on without it, and tell the person to run `prism doctor`."}

@@ -9,7 +9,8 @@ import (
 // Clone makes a shallow clone in an empty folder. Its links are checked out as plain files.
 func Clone(ctx context.Context, address, dir string) (*Repo, error) {
 	clone := &Repo{Root: dir}
-	_, err := clone.run(ctx, invocation{}, "clone", "--quiet", "--depth=1", "--no-local", "--config=core.symlinks=false", "--", address, ".")
+	_, err := clone.run(ctx, invocation{}, "clone", "--quiet", "--depth=1", "--no-local",
+		"--config=core.symlinks=false", "--config=core.autocrlf=false", "--", address, ".")
 	return clone, err
 }
 

@@ -139,7 +139,7 @@ func (m *Memory) store(ctx context.Context, observations []Observation) error {
 			if err != nil {
 				topic.Text = o.Text // it was cut
 			}
-			if helped[o.Session], err = m.Briefing(ctx, topic); err != nil {
+			if helped[o.Session], err = m.Relevant(ctx, topic, mostNotes); err != nil {
 				return err
 			}
 		}

@@ -55,6 +55,11 @@ func (m *Memory) withID(ctx context.Context, from querier, id string) ([]Engram,
 	return query(ctx, from, m.scanner(), visible+"AND id = ? ORDER BY project = '"+GlobalID+"'", m.Project.ID, id)
 }
 
+func (m *Memory) byRow(ctx context.Context, from querier, row int64) (Engram, error) {
+	found, err := query(ctx, from, m.scanner(), visible+"AND n = ?", m.Project.ID, row)
+	return first(found), err
+}
+
 func unknown(id string, begun ...string) error {
 	refusal := &fault.Refusal{Code: fault.UnknownEngram, Message: fmt.Sprintf("this project has no engram %q", id), Remedy: "prism memory list --all"}
 	if len(begun) > 0 {

@@ -35,19 +35,32 @@ func (e Engram) Markdown() string {
 	return out.String()
 }
 
-// escapeHeadings marks the lines of a statement that readBody would take for a title or a section.
-func escapeHeadings(text string) string {
-	if strings.HasPrefix(text, "#") {
-		text = `\` + text
-	}
-	return strings.ReplaceAll(text, "\n## ", "\n\\## ")
+// escapeHeadings marks the lines of a statement that readBody would take for a heading, or for a marked line.
+func escapeHeadings(text string) string { return headingLike().ReplaceAllString(text, `\$0`) }
+
+var (
+	trailingComment = prose.Pattern(`\s+#\s.*`)
+	headingLike     = prose.Pattern(`(?m)^\\*#`)
+	heading         = prose.Pattern(`^(#{1,6})[\t\p{Zs}]+(.*?)(?:[ \t]+#+)?\s*$`)
+)
+
+// note is an engram as a file gives it.
+type note struct {
+	Engram
+	// statesID is false if the ID is only the file's name.
+	statesID, statesCreated bool
 }
 
-// parseEngram reads a file that Markdown wrote, or a person, or the Python program of the same name.
-func parseEngram(name string, data []byte) (Engram, error) {
+// parseNote reads a file that Markdown wrote, or a person, or the Python program of the same name.
+func parseNote(name string, data []byte) (note, error) {
 	fields, body, err := FrontMatter(data)
 	if err != nil {
-		return Engram{}, err
+		return note{}, err
+	}
+	for key, value := range fields {
+		if key != "trigger" && key != "title" { // in free text a # is a character
+			fields[key] = trailingComment().ReplaceAllString(value, "")
+		}
 	}
 	check := func(key string, valid bool, want string) {
 		if fields[key] != "" && !valid {
@@ -83,8 +96,8 @@ func parseEngram(name string, data []byte) (Engram, error) {
 	if source := Source(typed.Key(fields["source"])); slices.Contains([]Source{Taught, Noted, Recorded, Extracted, Fetched}, source) {
 		e.Source = source
 	}
-	e.readBody(body)
-	return e, err
+	e.readBody(fields["title"], body)
+	return note{e, fields["id"] != "", e.Created != ""}, err
 }
 
 func listed(value string) []string {
@@ -92,22 +105,50 @@ func listed(value string) []string {
 	return slices.DeleteFunc(lists.Map(items, func(item string) string { return unquoted(strings.TrimSpace(item)) }), func(item string) bool { return item == "" })
 }
 
-// readBody takes what precedes the first section for the text, and the sections other than the evidence for details.
-func (e *Engram) readBody(body string) {
-	part := &e.Text
+// readBody takes the titles and what precedes the first section for the text, since a title may be the rule itself.
+// The sections other than the evidence are details.
+func (e *Engram) readBody(title, body string) {
+	titles, part := []string{title}, &e.Text
+	fenced, fencesClose := false, strings.Count("\n"+body, "\n```")%2 == 0
 	for line := range strings.Lines(body) {
+		if fencesClose && strings.HasPrefix(line, "```") {
+			fenced = !fenced
+		}
+		marks, words := "", ""
+		if match := heading().FindStringSubmatch(line); match != nil && !fenced {
+			marks, words = match[1], prose.OneLine(match[2])
+		}
 		switch trimmed := strings.TrimSpace(line); {
-		case strings.EqualFold(trimmed, evidenceHeading):
+		case marks == "##" && strings.EqualFold(strings.TrimSuffix(words, ":"), "evidence"):
 			part = nil
-		case strings.HasPrefix(line, "#") && strings.TrimSpace(e.Text) == "" && strings.HasPrefix(strings.TrimLeft(line, "#"), " "): // a title
-		case strings.HasPrefix(line, "## "):
-			part, e.Details = &e.Details, e.Details+line
-		case part == &e.Text && strings.HasPrefix(line, `\#`):
+		case marks != "" && strings.TrimSpace(e.Text) == "":
+			titles, part = append(titles, words), &e.Text
+		case marks == "##" || marks != "" && part == nil:
+			part, e.Details = &e.Details, e.Details+marks+" "+words+"\n"
+		case part == &e.Text && line[0] == '\\' && headingLike().MatchString(line):
 			e.Text += line[1:]
 		case part != nil:
 			*part += line
 		case trimmed != "":
-			e.Evidence = append(e.Evidence, prose.Shorten(strings.TrimPrefix(prose.OneLine(trimmed), "- "), 2*quoteLength))
+			quote := listMark().ReplaceAllString(prose.OneLine(trimmed), "")
+			e.Evidence = append(e.Evidence, prose.Shorten(quote, 2*quoteLength))
 		}
 	}
+	for _, title := range slices.Backward(titles) {
+		e.Text = titled(title, strings.TrimSpace(e.Text))
+	}
+	e.Details = strings.TrimSpace(e.Details)
+}
+
+var listMark = prose.Pattern(`^[-*+] `)
+
+// titled puts a title before a text, unless the text begins by saying the same.
+func titled(title, text string) string {
+	switch {
+	case title == "" || strings.HasPrefix(statement(text)+" ", statement(title)+" "):
+		return text
+	case text == "" || strings.ContainsAny(title[len(title)-1:], ".:!?"):
+		return prose.Join("\n", title, text)
+	}
+	return title + ":\n" + text
 }

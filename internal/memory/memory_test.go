@@ -39,7 +39,7 @@ func TestAUseRaisesConfidenceOnceADayAndIsNoEvidence(t *testing.T) {
 	}, must(m.Stats(ctx, 30, 10)))
 }
 
-func TestThePushIsTenRulesInOrder(t *testing.T) {
+func TestThePushIsEveryRuleInOrder(t *testing.T) {
 	m, ctx := fresh(t), t.Context()
 	for i := range 11 {
 		teach(t, m, fmt.Sprint("Preference ", i))
@@ -52,8 +52,8 @@ func TestThePushIsTenRulesInOrder(t *testing.T) {
 
 	text := contentOf(m.Project.Root, claudeRules)
 	assert.Contains(t, text, "- The pinned fact (0.80)\n- The correction\n- Preference 10 (0.80)\n")
-	assert.Equal(t, 10, strings.Count(text, "\n- "))
-	assert.Contains(t, text, "Further notes in the memory: 3.")
+	assert.Equal(t, 12, strings.Count(text, "\n- "))
+	assert.Contains(t, text, "Further notes in the memory: 1.")
 	assert.NotRegexp(t, "solution|recording|small", text)
 	assert.True(t, strings.HasSuffix(contentOf(m.Project.Root, ".cursor/rules/prism.mdc"), "alwaysApply: true\n---\n"+text))
 }

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -53,13 +52,4 @@ func domainOf(file string) string {
 		}
 	}
 	return ""
-}
-
-// Briefing returns the few engrams that a brief on a topic carries: two pinned ones, and those that bear on it.
-func (m *Memory) Briefing(ctx context.Context, topic Topic) ([]Engram, error) {
-	const mostPinned, most = 2, 6
-	pinned, err := m.engrams(ctx, "AND state = ? AND pinned = 1 AND model = '' ORDER BY base DESC, n DESC LIMIT ?", Active, mostPinned)
-	relevant, searchErr := m.Relevant(ctx, topic, most)
-	engrams := union(pinned, relevant)
-	return engrams[:min(len(engrams), most)], cmp.Or(err, searchErr)
 }

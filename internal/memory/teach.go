@@ -109,18 +109,33 @@ func (m *Memory) add(ctx context.Context, tx *sql.Tx, e Engram) (Stored, error) 
 	}
 }
 
-func (e Engram) repeats(other Engram) bool {
-	same := func(e Engram) string { return strings.TrimRight(e.Line(), ".") }
-	return strings.EqualFold(same(e), same(other)) && e.Model == other.Model && e.Scope == other.Scope
+// freeID is the first of ID-2, ID-3 and so on that no engram has.
+func (m *Memory) freeID(ctx context.Context, tx *sql.Tx, id string) (string, error) {
+	for n := 2; ; n++ {
+		numbered := fmt.Sprintf("%s-%d", id, n)
+		if holders, err := m.withID(ctx, tx, numbered); err != nil || len(holders) == 0 {
+			return numbered, err
+		}
+	}
 }
 
-// restate brings back what a person says again. What a model says again changes nothing.
+// restate brings back what a person says again, and makes it theirs. What a model says again changes nothing.
 func (m *Memory) restate(ctx context.Context, tx *sql.Tx, known, again Engram) (Stored, error) {
-	if known.State == Active || again.Source == Recorded || again.Source == Extracted {
+	if !again.isPersons() {
 		return Stored{known, true}, nil
 	}
-	known.Text, known.Trigger, known.Source, known.Kind, known.Pinned = again.Text, again.Trigger, again.Source, again.Kind, again.Pinned
-	m.revive(&known, again.Base)
+	wasActive := known.State == Active
+	if !wasActive {
+		known.Text, known.Trigger, known.Source, known.Kind = again.Text, again.Trigger, again.Source, again.Kind
+		m.revive(&known, again.Base)
+	}
+	if !known.isPersons() {
+		known.Source = again.Source
+	}
+	if again.Source == Taught && known.Kind != Correction {
+		known.Kind = again.Kind
+	}
+	known.Pinned = known.Pinned || again.Pinned
 	err := m.save(ctx, tx, &known)
-	return Stored{Engram: known}, err
+	return Stored{known, wasActive}, err
 }

@@ -73,3 +73,24 @@ func TestAnEditOfALapsedEngramLeavesItRestorable(t *testing.T) {
 	must(onDay(m, 82).Pin(ctx, id, false))
 	assert.Zero(t, must(m.Maintain(ctx)).Deleted)
 }
+
+func TestCaseAndSignsTellRulesApart(t *testing.T) {
+	m := fresh(t)
+	for _, text := range []string{
+		"Pass -V", "Pass -v", "Pass --v", "Run git add .", "Run git add", "Run cd ..", "Run cd .", "Use C++", "Use C#",
+		"PATH is set", "path is set", "Indent by `  `", "Indent by `    `", "Keep n > 0", "Keep n < 0",
+	} {
+		assert.False(t, must(m.Teach(t.Context(), Lesson{Text: text})).Known, text)
+	}
+	assert.True(t, must(m.Teach(t.Context(), Lesson{Text: "pass -V."})).Known)
+}
+
+func TestWhatAPersonRepeatsBecomesTheirRule(t *testing.T) {
+	m, ctx := fresh(t), t.Context()
+	id := fact(t, m, Engram{Kind: Solution, Text: "Warm the cache"}).ID
+	assert.Equal(t, Taught, teach(t, m, "Warm the cache").Source)
+	assert.Equal(t, []string{id}, ids(m.Rules(ctx, "")))
+
+	pinned := must(m.Pin(ctx, teach(t, m, "Clear the cache").ID, true))
+	assert.True(t, must(m.Correct(ctx, pinned.ID, "Warm the cache")).Pinned)
+}

@@ -53,7 +53,7 @@ func (m *Memory) each(ctx context.Context, tx *sql.Tx, ids []string, change func
 	return nil
 }
 
-// creditStory counts a success, and a use, for the engrams that a verified Story's briefs carried.
+// creditStory counts a success, and a use, for the engrams that bore on a verified Story.
 func (m *Memory) creditStory(ctx context.Context, tx *sql.Tx, story string, engrams []Engram) error {
 	counted, err := query(ctx, tx, single[int], "SELECT 1 FROM events WHERE project = ? AND kind = ? AND body = ?", m.Project.ID, successEvent, encode(story))
 	if err != nil || len(counted) > 0 {

@@ -146,9 +146,8 @@ var (
 
 // isCode reports whether what is assigned says where a secret comes from, rather than what it is.
 func isCode(f finding) bool {
-	isQuoted := strings.ContainsAny(f.text[f.start-1:f.start], `"'`)
 	isExpansion := strings.HasSuffix(f.before(), ":") && strings.ContainsAny(f.value()[:1], "-?+") // as in ${TOKEN:-}
-	return isExpansion || !isQuoted && reference().MatchString(prose.Head(f.text[f.start:], 200)+"\n")
+	return isExpansion || !f.isQuoted() && reference().MatchString(prose.Head(f.text[f.start:], 200)+"\n")
 }
 
 func isSentence(f finding) bool { return sentence().MatchString(f.value()) }

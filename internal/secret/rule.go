@@ -67,6 +67,7 @@ type finding struct {
 
 func (f finding) value() string  { return f.text[f.start:f.end] }
 func (f finding) before() string { return f.text[f.lead:f.start] }
+func (f finding) isQuoted() bool { return strings.ContainsAny(f.text[max(0, f.start-1):f.start], `"'`) }
 
 // part is the stretch of the value between two offsets into it.
 func (f finding) part(from, to int) finding {

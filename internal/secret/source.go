@@ -49,6 +49,17 @@ func Holds(file string, content []byte) bool {
 	})
 }
 
+var identifier = prose.Pattern(`^[A-Za-z_.]+[,;:)]*$`)
+
+// Suspects reports whether code or settings have a password written out. It is less sure than Holds, and unlike
+// Scrub it lets one variable be assigned to another.
+func Suspects(text string) bool {
+	return text != redact(text, allRules(), func(f finding) bool {
+		isVariable := !f.isQuoted() && identifier().MatchString(f.value()) && !variableName().MatchString(f.before())
+		return !isVariable && !isStandIn(f.value())
+	})
+}
+
 func isStandIn(value string) bool {
 	return placeholder().MatchString(value) || strings.HasPrefix(value, "<") || strings.HasPrefix(value, "ENC[")
 }

@@ -97,7 +97,7 @@ func (c Catalog) Rank(question string) []Match {
 	for _, skill := range c.Skills {
 		_, clause, _ := strings.Cut(skill.Description, triggerClause)
 		anywhere, inClause := memory.Subjects(skill.Name+" "+skill.Description), memory.Subjects(clause)
-		skill.Content = ""
+		skill.Content, skill.Files = "", nil
 		match := Match{Skill: skill, Shared: []string{}}
 		for _, subject := range memory.Subjects(question) {
 			if slices.Contains(anywhere, subject) {

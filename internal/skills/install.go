@@ -33,13 +33,19 @@ func Install(project string, skill Skill, reserved []string) (folders []string, 
 	for _, folder := range hostFolders {
 		dir := path.Join(folder, skill.Name)
 		receipt, _ := root.ReadFile(path.Join(dir, receiptFile)) // without one it is not Prism's
-		if _, err := root.Lstat(dir); err == nil && strings.TrimSpace(string(receipt)) != readSkill(root, dir).Digest() {
+		there := readSkill(root, dir)
+		unchanged := strings.TrimSpace(string(receipt)) == there.Digest() && len(there.Unfit) == 0
+		if _, err := root.Lstat(dir); err == nil && !unchanged {
 			return nil, fault.Refuse(fault.InvalidSkill, "move it away, and install again", "%s holds a skill that Prism did not install, or that was edited since", dir)
 		}
 		folders = append(folders, dir)
 	}
 	for _, dir := range folders {
-		err = cmp.Or(err, skill.write(root, dir), root.WriteFile(path.Join(dir, receiptFile), []byte(skill.Digest()+"\n"), 0o644))
+		if err := skill.write(root, dir); err != nil {
+			return nil, err
+		}
+		written := readSkill(root, dir).Digest() // not every system keeps a file's mode
+		err = cmp.Or(err, root.WriteFile(path.Join(dir, receiptFile), []byte(written+"\n"), 0o644))
 	}
 	return folders, err
 }

@@ -44,7 +44,7 @@ func Promote(ctx context.Context, m *memory.Memory, id, name, author string) (Sk
 	}
 	skill.Path = path.Join(CodebaseDir, skill.Name)
 	skill.Content = fmt.Sprintf("---\nname: %s\ndescription: %q\n---\n\n%s\n\n%s\n", skill.Name, skill.Description, decisionsHeader,
-		strings.TrimSpace("1. "+engram.Line()+"\n\n"+engram.Details))
+		strings.TrimSpace("1. "+strings.ReplaceAll(engram.Text, "\n", "\n   ")+"\n\n"+engram.Details))
 	if problems := skill.Problems(); len(problems) > 0 {
 		return skill, &fault.Refusal{Code: fault.InvalidSkill, Message: "the skill would not be valid", Remedy: "prism promote " + engram.ID + " --name TWO-WORDS", Problems: problems}
 	}
@@ -53,10 +53,16 @@ func Promote(ctx context.Context, m *memory.Memory, id, name, author string) (Sk
 		return skill, err
 	}
 	defer root.Close()
-	if _, err := root.Lstat(skill.Path); err == nil && readSkill(root, skill.Path).Content != skill.Content {
-		return skill, fault.Refuse(fault.InvalidSkill, "delete it, or choose another name with --name", "%s holds another text already", skill.Path)
+	if _, err := root.Lstat(skill.Path); err == nil {
+		switch drafted := readSkill(root, skill.Path); {
+		case drafted.Content != skill.Content:
+			const remedy = "delete it, or choose another name with --name"
+			return skill, fault.Refuse(fault.InvalidSkill, remedy, "%s holds another text already", skill.Path)
+		case len(drafted.faults) == 0:
+			return drafted, nil // its manifest may have been edited
+		}
 	}
-	return skill, skill.write(root, skill.Path)
+	return skill, skill.writeText(root, skill.Path)
 }
 
 func nameFor(engram memory.Engram) string {

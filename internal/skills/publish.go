@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"prism/internal/fault"
+	"prism/internal/lists"
 	"prism/internal/typed"
 )
 
@@ -65,6 +66,14 @@ func Publish(ctx context.Context, project string, publication Publication) (Publ
 	skills = slices.DeleteFunc(skills, func(skill Skill) bool {
 		return !publication.All && sent[skill.Name][registry.Name].Hash == skill.Digest()
 	})
+	for _, skill := range skills {
+		if registry.Protocol == HTTP && len(skill.Files) > 0 {
+			return published, fault.Refuse(fault.InvalidSkill,
+				"name a git registry with --registry, or move what the files say into "+contentFile,
+				"nothing was published: a server takes only %s, and %s also has %s", contentFile, skill.Name,
+				strings.Join(lists.Map(skill.Files, func(file File) string { return file.Path }), ", "))
+		}
+	}
 	published.Skills = names(skills)
 	for len(skills) > 0 && !publication.DryRun {
 		batch := registry.takeBatch(&skills)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -36,13 +37,16 @@ type Manifest struct {
 	SourceHash  *string  `json:"source_hash"`
 }
 
-// Skill is a manifest and, once it has been read or fetched, its SKILL.md.
+// Skill is a manifest and, once it has been read or fetched, its SKILL.md and the files beside that.
 type Skill struct {
 	Manifest
 	// Path is its folder, in Registry or, if that is empty, in the project.
 	Path     string `json:"path"`
 	Registry string `json:"registry,omitempty"`
 	Content  string `json:"content,omitempty"`
+	Files    []File `json:"files,omitempty"`
+	// Unfit says why some of its folder cannot travel with it.
+	Unfit []string `json:"unfit,omitempty"`
 
 	// faults are what is wrong with its files, before their content is even judged.
 	faults []string
@@ -53,10 +57,14 @@ func (s Skill) manifestJSON() []byte {
 	return append(data, '\n')
 }
 
-// Digest names this exact text of the skill.
+// Digest names this exact version of the skill.
 func (s Skill) Digest() string {
-	sum := sha256.Sum256(append(s.manifestJSON(), s.Content...))
-	return hex.EncodeToString(sum[:6])
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%s%s", s.manifestJSON(), s.Content)
+	for _, file := range s.Files {
+		fmt.Fprintf(hash, "\x00%q %t %d %s", file.Path, file.Executable, len(file.Data), file.Data)
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:6])
 }
 
 // Local reads the skills that are drafted in a project, valid or not.
@@ -85,6 +93,7 @@ func readSkills(top string, patterns ...string) ([]Skill, error) {
 
 func readSkill(root *os.Root, dir string) Skill {
 	skill := Skill{Path: dir}
+	skill.Files, skill.Unfit = readFiles(root.FS(), dir)
 	text := func(name string) (text string) {
 		info, err := root.Stat(path.Join(dir, name))
 		if err != nil || info.Size() > 4*longestContent {
@@ -113,8 +122,8 @@ func readSkill(root *os.Root, dir string) Skill {
 	return skill
 }
 
-// write puts a skill's two files into a folder of a root.
-func (s Skill) write(root *os.Root, dir string) error {
+// writeText puts a skill's manifest and SKILL.md into a folder of a root.
+func (s Skill) writeText(root *os.Root, dir string) error {
 	return cmp.Or(root.MkdirAll(dir, 0o755),
 		root.WriteFile(path.Join(dir, manifestFile), s.manifestJSON(), 0o644), root.WriteFile(path.Join(dir, contentFile), []byte(s.Content), 0o644))
 }

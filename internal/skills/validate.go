@@ -10,6 +10,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/memory"
+	"prism/internal/prose"
 	"prism/internal/secret"
 )
 
@@ -48,6 +49,9 @@ func (s Skill) Problems() []fault.Problem {
 	require(s.SourceHash == nil || *s.SourceHash != "" && strings.Trim(*s.SourceHash, "0123456789abcdef") == "", "source_hash must be a short commit ID, or null")
 	whole := string(s.manifestJSON()) + s.Content
 	require(secret.Scrub(whole) == whole, "it holds what looks like a credential: write a variable such as $TOKEN in its place")
+	for _, file := range s.Files {
+		require(!file.holdsSecret(), "%s looks like a credential, or holds one: take that out", file.Path)
+	}
 	if s.Source != fromEngram { // an engram is one decision, and is not to be padded
 		decisions := countDecisions(s.Content)
 		require(decisions >= 3 && decisions <= 7, "%s must list 3 to 7 under %q, not %d", contentFile, decisionsHeader, decisions)
@@ -62,7 +66,8 @@ func (s Skill) Problems() []fault.Problem {
 }
 
 // hazards lists what makes a skill unsafe to put in a folder that hosts load.
-func (s Skill) hazards() (found []string) {
+func (s Skill) hazards() []string {
+	found := s.fileHazards()
 	if !kebab(s.Name) || !strings.Contains(s.Name, "-") {
 		found = append(found, fmt.Sprintf("the name %q must be two or more words of a-z and 0-9, joined by hyphens", s.Name))
 	}
@@ -98,8 +103,8 @@ func section(content, heading string) string {
 	var text strings.Builder
 	inside := false
 	for line := range strings.Lines(content) {
-		if strings.HasPrefix(line, "## ") {
-			inside = strings.EqualFold(strings.TrimSpace(line), heading)
+		if words := prose.OneLine(line); strings.HasPrefix(line, "##") && strings.HasPrefix(words, "## ") {
+			inside = strings.EqualFold(strings.TrimRight(words, " #:"), heading)
 		} else if inside {
 			text.WriteString(line)
 		}

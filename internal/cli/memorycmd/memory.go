@@ -113,12 +113,19 @@ func searchCommand(env *command.Env) *cobra.Command {
 func exportCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "export FOLDER", Short: "Write the engrams as Markdown files", Args: cobra.ExactArgs(1)}
 	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
-		files, err := m.Export(ctx, args[0])
+		exported, err := m.Export(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		text := fmt.Sprintf("Engrams written under %s: %d.", args[0], len(files))
-		return command.Show(env, map[string][]string{"files": files}, text)
+		text := fmt.Sprintf("Engrams written under %s: %d.", args[0], len(exported.Files))
+		if len(exported.Withdrawn) > 0 {
+			text += "\nMarked as archived:\n  " + strings.Join(exported.Withdrawn, "\n  ")
+		}
+		if len(exported.Others) > 0 {
+			text += "\nNot in this project's memory, though an import would read them:\n  " +
+				strings.Join(exported.Others, "\n  ")
+		}
+		return command.Show(env, exported, text)
 	})
 }
 
@@ -132,11 +139,24 @@ func importCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		var engrams []memory.Engram
+		var notices string
 		for _, each := range stored {
-			engrams = append(engrams, each.Engram)
+			engrams, notices = append(engrams, each.Engram), notices+importNotice(each)
 		}
-		return command.Show(env, map[string][]memory.Stored{"engrams": stored}, "Imported:\n"+engramTable(engrams))
+		return command.Show(env, map[string][]memory.Import{"engrams": stored}, "Imported:\n"+engramTable(engrams)+notices)
 	}))
+}
+
+func importNotice(imported memory.Import) string {
+	switch id := imported.ID; {
+	case imported.State == memory.Archived:
+		return fmt.Sprintf("\n%[1]s is archived. To bring it back: prism restore %[1]s", id)
+	case imported.EarlierText != "":
+		return fmt.Sprintf("\nThe text of %s was replaced. The earlier one is archived as %s.", id, imported.EarlierText)
+	case imported.Namesake != "":
+		return fmt.Sprintf("\n%[1]s stands beside %[2]s. If it replaces that: prism forget %[2]s", id, imported.Namesake)
+	}
+	return redactionNotice(imported.Engram)
 }
 
 func projectsCommand(env *command.Env) *cobra.Command {

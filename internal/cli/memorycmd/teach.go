@@ -17,8 +17,7 @@ func learnCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "learn TEXT...",
 		Short: "Teach a standing rule",
-		Long: "Teach a standing rule, which every session and the briefs that it bears on will carry. " +
-			"A TEXT of - is read from stdin.\n" +
+		Long: "Teach a standing rule, which sessions and briefs will carry. A TEXT of - is read from stdin.\n" +
 			"In an agent's shell it is only recorded, and becomes a rule once it passes the gates.",
 		Args: cobra.MinimumNArgs(1),
 	}
@@ -44,7 +43,7 @@ func learnCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		said := fmt.Sprintf("Learned %s (%s): %s", stored.ID, stored.Scope, stored.Line()) +
-			"\nSessions get it, and so do the briefs that it bears on. For every brief: prism pin " + stored.ID
+			"\nSessions and briefs get it. To put it first: prism pin " + stored.ID
 		if stored.State != memory.Active {
 			said = fmt.Sprintf("This is an agent's shell, so %[1]s is %[2]s, and no rule yet. "+
 				"A person can make it one: prism restore %[1]s", stored.ID, stored.State)

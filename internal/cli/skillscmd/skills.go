@@ -133,7 +133,7 @@ func fetchSkill(ctx context.Context, env *command.Env, name string) (skills.Skil
 
 func skillDisplay(skill skills.Skill) string {
 	return fmt.Sprintf("%s, by %s, from %s:\n\n%s\n",
-		skill.Name, prose.Cell(skill.Author), cmp.Or(skill.Registry, "this project"), strings.TrimSpace(skill.Content))
+		skill.Name, prose.Cell(skill.Author), cmp.Or(skill.Registry, "this project"), skill.Text())
 }
 
 func installLine(name string, skill skills.Skill) string {
