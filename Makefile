@@ -1,7 +1,7 @@
 BD_VERSION         := v1.3.0
 # Dolt 2.2.0, the one inside that bd. Its module has no tag for it.
 DOLT_VERSION       := v0.40.5-0.20260715172757-a6690826d767
-GORELEASER_VERSION := v2.17.0
+GORELEASER_VERSION := 2.11.2
 LINT_VERSION       := v2.15.0
 OLLAMA_VERSION     := 0.24.0
 OPENSPEC_VERSION   := 1.13.2
@@ -12,7 +12,7 @@ TSC_VERSION        := 5.9.3
 TOOLS      ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/prism-tools
 BD         := $(TOOLS)/bd-$(BD_VERSION)/bd
 DOLT       := $(TOOLS)/dolt-2.2.0/dolt
-GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/goreleaser
+GORELEASER := $(TOOLS)/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 LINT       := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 OLLAMA     := $(TOOLS)/ollama-$(OLLAMA_VERSION)/bin/ollama
 OPENSPEC   := $(TOOLS)/openspec-$(OPENSPEC_VERSION)/node_modules/.bin/openspec
@@ -104,7 +104,7 @@ screenshot: tools ## Picture every page of the dashboard in bin/shots, and refre
 	$(TEST) -tags browser -run 'EveryPage|Sixty' ./internal/dashboard -shots $(CURDIR)/bin/shots
 	pngquant --force --strip --nofs --output docs/dashboard.png bin/shots/gate-dark-1440.png
 
-release: share $(GORELEASER) ## Write the archives and their checksums to dist/. Publishes nothing
+release: share $(GORELEASER) ## Write the archives and their checksums to dist/. Publishes nothing. Needs micromamba
 	PRISM_VERSION=$(VERSION) PRISM_STAMP='$(STAMP)' $(GORELEASER) release --snapshot --clean
 
 # The pinned tools.
@@ -120,7 +120,7 @@ $(DOLT):
 	@CGO_ENABLED=1 scripts/build-tool.sh $@ -tags=gms_pure_go github.com/dolthub/dolt/go/cmd/dolt@$(DOLT_VERSION)
 
 $(GORELEASER):
-	@CGO_ENABLED=0 scripts/build-tool.sh $@ github.com/goreleaser/goreleaser/v2@$(GORELEASER_VERSION)
+	scripts/conda-tool.sh $(TOOLS)/goreleaser-$(GORELEASER_VERSION) goreleaser=$(GORELEASER_VERSION)
 
 $(LINT):
 	@scripts/build-tool.sh $@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
