@@ -21,12 +21,8 @@ func Serve(ctx context.Context, version string, in io.Reader, out io.Writer) err
 		addMemory(server)
 		addLifecycle(server)
 	}
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	return server.Run(ctx, newConnection(in, out))
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // call is what a tool knows besides its input.
 type call struct {
