@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"prism/internal/userfile"
 )
 
 // Token changes with every write to the store, by anyone, and takes no bd process to read.
@@ -63,8 +65,8 @@ func (s *Store) Compact(ctx context.Context) error {
 // and an agent's sandbox keeps the home folder read-only.
 func (s *Store) doltHome() []string {
 	const variable = "DOLT_ROOT_PATH"
-	home, _ := os.UserHomeDir()
-	if _, err := os.Stat(filepath.Join(home, ".dolt", "config_global.json")); err == nil || os.Getenv(variable) != "" || s.Scratch == nil {
+	_, err := os.Stat(filepath.Join(userfile.Home(), ".dolt", "config_global.json"))
+	if err == nil || os.Getenv(variable) != "" || s.Scratch == nil {
 		return nil
 	}
 	dir, err := s.Scratch()

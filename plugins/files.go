@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
+	"prism/internal/userfile"
 )
 
 // Files maps paths, relative to the repository and with forward slashes, to contents.
@@ -81,16 +81,7 @@ func filesIn(root fs.FS, dir string) []string {
 	return names
 }
 
-// writeFile replaces a file in one step. It keeps the file's mode, and a link to it.
-func writeFile(name string, content []byte) error {
-	if target, err := filepath.EvalSymlinks(name); err == nil {
-		name = target
-	}
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
-	}
-	return maybe.WriteFile(name, content, 0o644)
-}
+func writeFile(name string, content []byte) error { return userfile.Write(name, content, 0o644) }
 
 // removeFile deletes a file, and the folders below top that this leaves empty.
 func removeFile(name, top string) error {

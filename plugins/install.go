@@ -12,6 +12,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/host"
+	"prism/internal/userfile"
 )
 
 // Installer puts the plugins that this binary generates into one host, for one user.
@@ -64,6 +65,11 @@ func (in *Installer) Current() bool { return in.Installed().Digest == lock(in.fi
 
 // Install adds plugins, and upgrades those that are there. Whatever could refuse is asked before anything changes.
 func (in *Installer) Install(ctx context.Context, chosen []Plugin) (Receipt, error) {
+	unlock, err := userfile.Lock(in.marketplace)
+	if err != nil {
+		return Receipt{}, err
+	}
+	defer unlock()
 	setup, files, receipt := in.host.Setup, in.files(), in.Installed()
 	registered := len(receipt.Plugins) > 0
 	for _, plugin := range chosen {

@@ -5,11 +5,21 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"prism/internal/userfile"
 )
 
 // Uninstall removes plugins, and with the last of them all else that Install added. It returns their names, and
 // notes on what it had to leave.
 func (in *Installer) Uninstall(ctx context.Context, chosen []Plugin) (removed, notes []string, err error) {
+	if len(in.Installed().Plugins) == 0 {
+		return nil, nil, nil
+	}
+	unlock, err := userfile.Lock(in.marketplace)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer unlock()
 	receipt := in.Installed()
 	for _, plugin := range chosen {
 		if i := slices.Index(receipt.Plugins, plugin.Name); i >= 0 {

@@ -6,8 +6,10 @@ import (
 	"os"
 
 	"prism/internal/cli"
+	"prism/internal/userfile"
 )
 
 func main() {
+	userfile.ForgetRelativeHomes()
 	os.Exit(cli.Main(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -150,10 +150,13 @@ func (c *Chat) limitTools(ctx context.Context, argument string) error {
 	if limit < 1 {
 		return usage("/max-tools")
 	}
-	others := slices.DeleteFunc(slices.Clone(c.settings.List(config.MaxTools)), func(entry string) bool {
-		return strings.HasPrefix(entry, c.model.Name+"=")
+	err := config.Change("", config.MaxTools, func() ([]string, error) {
+		stored, err := config.Load("") // another chat may have set a limit since this one began
+		isOwn := func(entry string) bool { return strings.HasPrefix(entry, c.model.Name+"=") }
+		others := slices.DeleteFunc(slices.Clone(stored.List(config.MaxTools)), isOwn)
+		return append(others, fmt.Sprintf("%s=%d", c.model.Name, limit)), err
 	})
-	if err := config.Set("", config.MaxTools, append(others, fmt.Sprintf("%s=%d", c.model.Name, limit))); err != nil {
+	if err != nil {
 		return err
 	}
 	settings, err := config.Load("")

@@ -3,8 +3,9 @@ package config
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
+
+	"prism/internal/confined"
 )
 
 // detectors are tried in order. A test target in a Makefile is the project's own word on how it is tested.
@@ -58,7 +59,8 @@ func withPackageManager(project, command string) string {
 func anyHolds(project, pattern, expression string) bool {
 	files, _ := fs.Glob(os.DirFS(project), pattern)
 	for _, file := range files {
-		if content, err := os.ReadFile(filepath.Join(project, file)); err == nil && regexp.MustCompile(expression).Match(content) {
+		content, err := confined.ReadFile(project, file)
+		if err == nil && regexp.MustCompile(expression).Match(content) {
 			return true
 		}
 	}

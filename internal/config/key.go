@@ -30,6 +30,8 @@ type Key struct {
 	Default []string
 	// Pairs lets a list of NAME=VALUE be written as a map too.
 	Pairs bool
+	// Audited marks a project's key that can have no default in the user's file: CI must see what the person sees.
+	Audited bool
 	// Secret keeps the value off the screen.
 	Secret bool
 	// Valid, if set, says what is wrong with a value.

@@ -11,8 +11,8 @@ var (
 	Commit = Key{Name: "commit", Scope: Project, Choices: []string{"auto", "never"}, Default: []string{"auto"},
 		Help: "Whether Prism commits a verified Story."}
 	Approval = Key{Name: "approval", Scope: Project, Choices: []string{"any", "signed"}, Default: []string{"any"},
-		Help: "Which approvals count. With signed, each Story also commits a receipt."}
-	Exempt = Key{Name: "exempt", Scope: Project, List: true,
+		Audited: true, Help: "Which approvals count. With signed, each Story also commits a receipt."}
+	Exempt = Key{Name: "exempt", Scope: Project, List: true, Audited: true,
 		Help: "Globs of paths that prism audit lets change without a receipt."}
 	Proof = Key{Name: "proof", Scope: Project, Choices: []string{"on", "off"}, Default: []string{"on"},
 		Help: "Whether checks are also tried on scratch copies, with and without the change."}

@@ -23,7 +23,8 @@ func (c Config) Signed() bool { return c.Value(Approval) == "signed" }
 // Parse reads a project's settings from the content of its file.
 func Parse(data []byte) (Config, error) {
 	config := Config{values: map[string][]string{}}
-	return config, config.read(Project, ProjectFile, data)
+	err := config.read(Project, ProjectFile, data)
+	return config, err
 }
 
 // ParseSigners reads the content of SignersFile.

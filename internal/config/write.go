@@ -3,28 +3,57 @@ package config
 import (
 	"bytes"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"gopkg.in/yaml.v3"
 
+	"prism/internal/confined"
 	"prism/internal/fault"
+	"prism/internal/local"
 	"prism/internal/typed"
+	"prism/internal/userfile"
 )
 
 // Set writes a key into the file that it belongs to, and keeps the file's comments and other keys.
 func Set(project string, key Key, values []string) error {
-	values, err := key.check(values)
+	return Change(project, key, func() ([]string, error) { return values, nil })
+}
+
+// Change is Set for values that depend on the present ones: no other process writes once newValues has been called.
+func Change(project string, key Key, newValues func() ([]string, error)) error {
+	unlock, err := lock(key.Scope, project)
 	if err != nil {
-		return &fault.Refusal{Code: fault.InvalidConfig, Message: key.Name + " " + err.Error(), Remedy: "prism config --help"}
-	}
-	file := File(key.Scope, project)
-	data, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	defer unlock()
+	values, err := newValues()
+	if err != nil {
+		return err
+	}
+	if values, err = key.check(values); err != nil {
+		return fault.Refuse(fault.InvalidConfig, "prism config --help", "%s %v", key.Name, err)
+	}
+	data, err := readStart(key.Scope, project)
+	if err != nil {
+		return err
+	}
+	if data, err = withKey(File(key.Scope, project), data, key, values); err != nil {
+		return err
+	}
+	return save(key.Scope, project, data)
+}
+
+func lock(scope Scope, project string) (unlock func(), err error) {
+	if scope == Project {
+		return local.Dir(project).Lock("config")
+	}
+	if err := RequireHome(); err != nil {
+		return nil, err
+	}
+	return userfile.Lock(File(User, ""))
+}
+
+// withKey is a file's content with a key set.
+func withKey(file string, data []byte, key Key, values []string) ([]byte, error) {
 	var document, value yaml.Node
 	text, err := typed.Text(data)
 	if err == nil {
@@ -35,8 +64,8 @@ func Set(project string, key Key, values []string) error {
 		out.WriteString(text) // nothing but comments, which the parser does not return
 		document = yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}
 	}
-	if err != nil || document.Content[0].Kind != yaml.MappingNode {
-		return &fault.Refusal{Code: fault.InvalidConfig, Message: file + " cannot be read, so it was left as it is", Remedy: "edit " + file}
+	if err != nil || document.Content[0].Kind != yaml.MappingNode || len(data) > largestFile {
+		return nil, fault.Refuse(fault.InvalidConfig, "edit "+file, "%s cannot be read, so it was left as it is", file)
 	}
 	if key.List {
 		err = value.Encode(values)
@@ -49,10 +78,8 @@ func Set(project string, key Key, values []string) error {
 	}
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	if err = errors.Join(err, encoder.Encode(&document), encoder.Close()); err != nil {
-		return err
-	}
-	return save(file, key.Scope, out.Bytes())
+	err = errors.Join(err, encoder.Encode(&document), encoder.Close())
+	return out.Bytes(), err
 }
 
 func put(mapping *yaml.Node, name string, value *yaml.Node) {
@@ -66,13 +93,14 @@ func put(mapping *yaml.Node, name string, value *yaml.Node) {
 	mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name}, value)
 }
 
-func save(file string, scope Scope, content []byte) error {
-	mode := fs.FileMode(0o644)
+func save(scope Scope, project string, content []byte) error {
 	if scope == User {
-		mode = 0o600 // it may hold keys
+		return userfile.Write(File(User, ""), content, 0o600) // it may hold keys
 	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+	root, err := confined.Open(project)
+	if err != nil {
 		return err
 	}
-	return maybe.WriteFile(file, content, mode)
+	defer root.Close()
+	return root.Replace(ProjectFile, content)
 }

@@ -3,13 +3,13 @@ package engine
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"prism/internal/config"
+	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/signing/receipt"
@@ -58,7 +58,7 @@ func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, 
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(e.Project)
+	root, err := confined.Open(e.Project)
 	if err != nil {
 		return err
 	}

@@ -73,6 +73,9 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 		return append(found, diagnosis("project", "", err))
 	}
 	found = append(found, diagnosis("project", e.Project, nil))
+	for _, sentence := range e.Config.Ignored {
+		found = append(found, Diagnosis{"settings", Advised, sentence, "take it out of that file"})
+	}
 	if e.Store == nil {
 		found = append(found, Diagnosis{"store", Advised, "there is none yet", "prism init"})
 	} else if bdErr == nil {

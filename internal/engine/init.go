@@ -32,7 +32,12 @@ func Init(ctx context.Context, dir string) (Setup, error) {
 	if _, err := os.Stat(config.File(config.Project, e.Project)); !errors.Is(err, os.ErrNotExist) {
 		return setup, err
 	}
-	setup.CreatedConfig, setup.Checks = true, append(setup.Checks, config.DetectChecks(e.Project)...)
+	if detected := config.DetectChecks(e.Project); len(detected) > 0 {
+		setup.Checks = detected
+	} else if len(setup.Checks) > 0 {
+		return setup, nil // an empty list would hide the user's default
+	}
+	setup.CreatedConfig = true
 	return setup, config.Set(e.Project, config.Checks, setup.Checks)
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"prism/approval"
 	"prism/internal/config"
+	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/signing/audit"
 	"prism/internal/signing/sshkey"
@@ -20,7 +21,7 @@ import (
 func (e *Engine) signersFile() string { return filepath.Join(e.Project, config.SignersFile) }
 
 func (e *Engine) signers() (approval.Signers, error) {
-	content, err := os.ReadFile(e.signersFile())
+	content, err := confined.ReadFile(e.Project, config.SignersFile)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return "", err
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/userfile"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -83,8 +85,7 @@ func (r Rules) Ignore(path, name string, isFolder bool) bool {
 func Base(gitDir, excludesFile string) Rules {
 	own := cmp.Or(excludesFile, cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config")+"/git/ignore")
 	if rest, inHome := strings.CutPrefix(own, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		own = filepath.Join(home, rest)
+		own = filepath.Join(userfile.Home(), rest)
 	}
 	own, _ = filepath.EvalSymlinks(own) // dotfiles are often links
 	return Rules{}.With(own, "").With(filepath.Join(gitDir, "info", "exclude"), "")

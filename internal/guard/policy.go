@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"prism/internal/confined"
 )
 
 // Offence is the kind of thing that a policy forbids.
@@ -125,24 +127,13 @@ func (p Policy) namesPrismItem(arg string) bool {
 
 // within reports whether path, or what it links to, lies in one of the folders.
 func within(path string, folders ...string) bool {
-	entry := filepath.Join(followLinks(filepath.Dir(path)), filepath.Base(path))
-	for _, candidate := range []string{entry, followLinks(path)} {
+	entry := filepath.Join(confined.RealPath(filepath.Dir(path)), filepath.Base(path))
+	for _, candidate := range []string{entry, confined.RealPath(path)} {
 		for _, folder := range folders {
-			if relative, err := filepath.Rel(followLinks(folder), candidate); err == nil && filepath.IsLocal(relative) {
+			if relative, err := filepath.Rel(confined.RealPath(folder), candidate); err == nil && filepath.IsLocal(relative) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// followLinks resolves as much of path as exists.
-func followLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(followLinks(parent), filepath.Base(path))
-	}
-	return path
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"prism/internal/userfile"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -53,7 +55,8 @@ func ServedDir(getenv func(string) string) string {
 	if getenv("COPILOT_PLUGIN_ROOT") == "" {
 		return "."
 	}
-	home := cmp.Or(getenv(copilot.Setup.HomeVariable), filepath.Join(getenv("HOME"), copilot.Setup.Home))
+	user := cmp.Or(getenv("HOME"), userfile.NoHome)
+	home := cmp.Or(getenv(copilot.Setup.HomeVariable), filepath.Join(user, copilot.Setup.Home))
 	log := filepath.Join(home, "session-state", copilot.Session(getenv), "events.jsonl")
 	const patience = 5 * time.Second // a session's first tool call can arrive before its log is written
 	for began := time.Now(); time.Since(began) < patience; time.Sleep(20 * time.Millisecond) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"prism/internal/config"
-	"prism/internal/host"
 )
 
 // archiveDays is how long an archived engram can be restored, and an event stays in the log.
@@ -85,10 +84,7 @@ func (m *Memory) Uninstall(ctx context.Context) error {
 	}
 	var err error
 	if tree, folder := m.Project.lessonInbox(); m.Project.Root != "" {
-		err = os.RemoveAll(tree.Path(folder))
-		for _, file := range host.RuleFiles() {
-			err = errors.Join(err, m.hide(file.Path, false))
-		}
+		err = errors.Join(tree.Remove(folder), m.unhideRuleFiles())
 	}
 	return errors.Join(err, os.RemoveAll(m.Project.claim), os.RemoveAll(m.Project.dir()))
 }

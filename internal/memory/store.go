@@ -14,6 +14,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/prose"
 )
@@ -44,6 +45,11 @@ func (m *Memory) connect(ctx context.Context, create bool) (*sql.DB, error) {
 	defer m.opening.Unlock()
 	if m.db != nil {
 		return m.db, nil
+	}
+	if err := config.RequireHome(); err != nil && create {
+		return nil, err
+	} else if err != nil {
+		return nil, nil //nolint:nilerr // without a home there is no store to read
 	}
 	path, err := filepath.Abs(storePath())
 	if _, missing := os.Stat(path); err == nil && errors.Is(missing, fs.ErrNotExist) {

@@ -6,11 +6,11 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/git"
 	"prism/internal/host"
 )
@@ -21,7 +21,8 @@ const ours = "<!-- Written by `prism sync`. Change it with `prism learn`, `prism
 // Synced is what Sync did.
 type Synced struct {
 	Engrams []string `json:"engrams"`
-	// Files are the context files that hold them. Foreign ones are somebody else's, and were left alone.
+	// Files are the context files that hold them. Foreign ones were left alone: they are somebody else's, or git
+	// would commit them.
 	Files   []string `json:"files"`
 	Foreign []string `json:"foreign"`
 
@@ -48,7 +49,7 @@ func (m *Memory) Deliver(ctx context.Context, push Push) (Synced, error) {
 	if m.Project.Root == "" {
 		return synced, nil
 	}
-	root, err := os.OpenRoot(m.Project.Root) // no link in a cloned repository can lead a write out of it
+	root, err := confined.Open(m.Project.Root)
 	if err != nil {
 		return synced, err
 	}
@@ -63,7 +64,12 @@ func (m *Memory) Deliver(ctx context.Context, push Push) (Synced, error) {
 		case push.Text == "":
 			err = removeWithFolders(root, file.Path)
 		case string(current) != content:
-			synced.rewritten, err = append(synced.rewritten, file.Path), m.writeUnseen(root, file.Path, content)
+			var written bool
+			if written, err = m.writeUnseen(ctx, root, file.Path, content); !written && err == nil {
+				synced.Foreign = append(synced.Foreign, file.Path)
+				continue
+			}
+			synced.rewritten = append(synced.rewritten, file.Path)
 		}
 		if err != nil {
 			return synced, err
@@ -77,25 +83,47 @@ func (m *Memory) Deliver(ctx context.Context, push Push) (Synced, error) {
 	return synced, m.write(ctx, func(tx *sql.Tx) error { return m.logEvent(ctx, tx, pushEvent, encode(push.Engrams)) })
 }
 
-// writeUnseen first hides a file from git, so that it never becomes part of a Story's change.
-func (m *Memory) writeUnseen(root *os.Root, name, content string) error {
-	if err := m.hide(name, true); err != nil {
-		return err
+// writeUnseen hides a file from git, and writes it only if that has worked: the rules are private.
+func (m *Memory) writeUnseen(ctx context.Context, root *confined.Root, name, content string) (written bool, err error) {
+	repo, err := git.Find(m.Project.Root)
+	if err != nil {
+		return false, err
 	}
-	return cmp.Or(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, []byte(content), 0o644))
+	if name, err = root.Real(name); err != nil { // git knows a file by its real path alone
+		return false, err
+	}
+	if err := repo.Exclude(git.PatternOf(name), true); err != nil || !repo.StaysUnseen(ctx, name) {
+		return false, err
+	}
+	return true, cmp.Or(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, []byte(content), 0o644))
 }
 
-func (m *Memory) hide(name string, hidden bool) error {
+// unhideRuleFiles takes back what writeUnseen told git.
+func (m *Memory) unhideRuleFiles() error {
 	repo, err := git.Find(m.Project.Root)
 	if err != nil {
 		return err
 	}
-	return repo.Exclude("/"+name, hidden)
+	root, err := confined.Open(m.Project.Root)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, file := range host.RuleFiles() {
+		if name, outside := root.Real(file.Path); outside == nil {
+			err = errors.Join(err, repo.Exclude(git.PatternOf(name), false))
+		}
+	}
+	return err
 }
 
 // removeWithFolders deletes a file, if it is there, and the folders that this leaves empty.
-func removeWithFolders(root *os.Root, name string) error {
-	if err := root.Remove(name); errors.Is(err, fs.ErrNotExist) {
+func removeWithFolders(root *confined.Root, name string) error {
+	target, err := root.Real(name)
+	if err != nil {
+		return err
+	}
+	if err := root.Remove(target); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"prism/internal/confined"
 	"prism/internal/prose"
 	"prism/internal/secret"
 )
@@ -107,7 +107,7 @@ func (s Skill) Text() string {
 }
 
 // write makes a folder hold exactly this skill: the files of an earlier version go.
-func (s Skill) write(root *os.Root, dir string) error {
+func (s Skill) write(root *confined.Root, dir string) error {
 	entries, _ := fs.ReadDir(root.FS(), dir) // a folder that cannot be read is missing, or fails below
 	err := root.MkdirAll(dir, 0o755)
 	for _, entry := range entries {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/git"
 )
@@ -46,7 +47,7 @@ func (r Registry) publishGit(ctx context.Context, skills []Skill, message, branc
 		if err != nil {
 			return err
 		}
-		root, err := os.OpenRoot(clone.Root)
+		root, err := confined.Open(clone.Root)
 		if err != nil {
 			return err
 		}

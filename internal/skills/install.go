@@ -2,11 +2,11 @@ package skills
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/fault"
 )
 
@@ -25,7 +25,7 @@ func Install(project string, skill Skill, reserved []string) (folders []string, 
 	if slices.Contains(reserved, skill.Name) || strings.HasPrefix(skill.Name, "prism-") {
 		return nil, fault.Refuse(fault.InvalidSkill, "ask its author to rename it", "%s would pass for one of Prism's own skills", skill.Name)
 	}
-	root, err := os.OpenRoot(project) // no link can lead a write out of the project
+	root, err := confined.Open(project)
 	if err != nil {
 		return nil, err
 	}

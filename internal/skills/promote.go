@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/kljensen/snowball/english"
 
 	"prism/internal/config"
+	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/memory"
 	"prism/internal/prose"
@@ -48,7 +48,7 @@ func Promote(ctx context.Context, m *memory.Memory, id, name, author string) (Sk
 	if problems := skill.Problems(); len(problems) > 0 {
 		return skill, &fault.Refusal{Code: fault.InvalidSkill, Message: "the skill would not be valid", Remedy: "prism promote " + engram.ID + " --name TWO-WORDS", Problems: problems}
 	}
-	root, err := os.OpenRoot(m.Project.Root)
+	root, err := confined.Open(m.Project.Root)
 	if err != nil {
 		return skill, err
 	}

@@ -6,13 +6,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
+	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/lists"
+	"prism/internal/local"
 	"prism/internal/typed"
 )
 
@@ -53,11 +54,16 @@ func Publish(ctx context.Context, project string, publication Publication) (Publ
 	} else if !registry.Writable {
 		return published, fault.Refuse(fault.InvalidConfig, "name another with --registry", "the registry %s is read-only", registry.Name)
 	}
-	root, err := os.OpenRoot(project)
+	root, err := confined.Open(project)
 	if err != nil {
 		return published, err
 	}
 	defer root.Close()
+	unlock, err := local.Dir(project).Lock("publish")
+	if err != nil {
+		return published, err
+	}
+	defer unlock()
 	sent, err := readLedger(root)
 	skills, readErr := Local(project)
 	if err = cmp.Or(err, readErr, Validate(skills)); err != nil {
@@ -123,7 +129,7 @@ func (r Registry) send(ctx context.Context, skills []Skill, branch string) (wher
 	return where, err
 }
 
-func readLedger(root *os.Root) (ledger, error) {
+func readLedger(root *confined.Root) (ledger, error) {
 	sent := ledger{}
 	data, err := root.ReadFile(ledgerFile)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -136,7 +142,7 @@ func readLedger(root *os.Root) (ledger, error) {
 	return sent, nil
 }
 
-func (l ledger) record(root *os.Root, registry string, skills []Skill) error {
+func (l ledger) record(root *confined.Root, registry string, skills []Skill) error {
 	for _, skill := range skills {
 		if l[skill.Name] == nil {
 			l[skill.Name] = map[string]ledgerEntry{}
@@ -144,5 +150,5 @@ func (l ledger) record(root *os.Root, registry string, skills []Skill) error {
 		l[skill.Name][registry] = ledgerEntry{time.Now().UTC().Truncate(time.Second), skill.Digest()}
 	}
 	data, _ := json.MarshalIndent(l, "", "  ")
-	return root.WriteFile(ledgerFile, append(data, '\n'), 0o644)
+	return root.Replace(ledgerFile, append(data, '\n'))
 }

@@ -12,14 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
-
 	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/internal/memory"
 	"prism/internal/typed"
+	"prism/internal/userfile"
 )
 
 // Protocol is how a registry is reached.
@@ -82,11 +80,11 @@ func changeRegistries(change func([]Registry) ([]Registry, error)) error {
 	if err := os.MkdirAll(memory.Data(), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(config.RegistriesFile() + ".lock")
-	if err := lock.Lock(); err != nil {
+	unlock, err := userfile.Lock(config.RegistriesFile())
+	if err != nil {
 		return err
 	}
-	defer lock.Close()
+	defer unlock()
 	registries, err := Registries()
 	if err == nil {
 		registries, err = change(registries)
@@ -104,7 +102,7 @@ func changeRegistries(change func([]Registry) ([]Registry, error)) error {
 		}
 	}
 	data, _ := json.MarshalIndent(file, "", "  ")
-	return maybe.WriteFile(config.RegistriesFile(), data, 0o600)
+	return userfile.Write(config.RegistriesFile(), data, 0o600)
 }
 
 // Add registers a registry. Without a Protocol, an http(s) address that comes with a token is a server's.

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/typed"
 )
 
@@ -74,7 +74,7 @@ func Local(project string) ([]Skill, error) {
 
 // readSkills reads the folders that match some patterns. No link can lead it out of top.
 func readSkills(top string, patterns ...string) ([]Skill, error) {
-	root, err := os.OpenRoot(top)
+	root, err := confined.Open(top)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func readSkills(top string, patterns ...string) ([]Skill, error) {
 	return skills, nil
 }
 
-func readSkill(root *os.Root, dir string) Skill {
+func readSkill(root *confined.Root, dir string) Skill {
 	skill := Skill{Path: dir}
 	skill.Files, skill.Unfit = readFiles(root.FS(), dir)
 	text := func(name string) (text string) {
@@ -123,7 +123,7 @@ func readSkill(root *os.Root, dir string) Skill {
 }
 
 // writeText puts a skill's manifest and SKILL.md into a folder of a root.
-func (s Skill) writeText(root *os.Root, dir string) error {
+func (s Skill) writeText(root *confined.Root, dir string) error {
 	return cmp.Or(root.MkdirAll(dir, 0o755),
 		root.WriteFile(path.Join(dir, manifestFile), s.manifestJSON(), 0o644), root.WriteFile(path.Join(dir, contentFile), []byte(s.Content), 0o644))
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/prose"
 	"prism/internal/typed"
 )
@@ -38,11 +39,8 @@ type Entry struct {
 // read returns the start of a text file. A repository's link cannot lead to a secret, in the project or outside it.
 func (l Library) read(folder, name string) (text string, cut bool, err error) {
 	full := filepath.Join(folder, name)
-	if resolved, _ := filepath.EvalSymlinks(full); folder == l.Project && resolved != full {
-		relative, _ := filepath.Rel(folder, resolved)
-		if !filepath.IsLocal(relative) || !strings.EqualFold(filepath.Ext(resolved), ".md") {
-			return "", false, errors.New("it is a link to something other than the project's Markdown")
-		}
+	if folder == l.Project && !l.leadsToMarkdown(name) {
+		return "", false, errors.New("it is a link to something other than the project's Markdown")
 	}
 	if info, err := os.Stat(full); err == nil && !info.Mode().IsRegular() {
 		return "", false, errors.New("it is not a file")
@@ -61,6 +59,16 @@ func (l Library) read(folder, name string) (text string, cut bool, err error) {
 	}
 	text, err = typed.Text(data)
 	return text, cut, err
+}
+
+func (l Library) leadsToMarkdown(name string) bool {
+	root, err := confined.Open(l.Project)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	target, err := root.Real(name)
+	return err == nil && strings.EqualFold(filepath.Ext(target), ".md")
 }
 
 func markdownIn(folder, subfolder string) []string {

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/git"
 )
 
@@ -41,10 +41,15 @@ var frameworks = strings.Fields("next react vue svelte express django flask fast
 // head is the start of a regular file, or "".
 func head(root, name string) string {
 	const enough = 64 << 10
-	if info, err := os.Lstat(filepath.Join(root, name)); err != nil || !info.Mode().IsRegular() {
+	project, err := confined.Open(root)
+	if err != nil {
 		return ""
 	}
-	file, err := os.Open(filepath.Join(root, name))
+	defer project.Close()
+	if info, err := project.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := project.Open(name)
 	if err != nil {
 		return ""
 	}

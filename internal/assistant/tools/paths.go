@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"prism/internal/confined"
 	"prism/internal/secret"
 )
 
@@ -19,27 +20,7 @@ func (w *Workspace) resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path = w.Dir + string(filepath.Separator) + path // not Join: after a link, ".." is the target's parent
 	}
-	return realPath(path, 0)
-}
-
-func realPath(path string, links int) string {
-	const mostLinks = 40
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
-	if parent == "" {
-		return path
-	}
-	parent = realPath(parent, links)
-	target, err := os.Readlink(filepath.Join(parent, name))
-	switch {
-	case err != nil || links == mostLinks:
-		return filepath.Join(parent, name)
-	case filepath.IsAbs(target):
-		return realPath(target, links+1)
-	}
-	return realPath(parent+string(filepath.Separator)+target, links+1)
+	return confined.RealPath(path)
 }
 
 func under(folder, path string) (string, bool) {

@@ -24,6 +24,7 @@ import (
 	"prism/internal/cli/command"
 	"prism/internal/cli/term"
 	"prism/internal/config"
+	"prism/internal/engine"
 	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/worker"
@@ -64,6 +65,9 @@ func Command(env *command.Env) *cobra.Command {
 			case options.sessions:
 				return showSessions(env)
 			}
+			project, _ := engine.ProjectAround(".") // a chat needs no repository
+			settings, _ := config.Load(project)     // opening the chat reports the error
+			env.TellIgnored(settings)
 			return runChat(cmd.Context(), env, options)
 		},
 	}

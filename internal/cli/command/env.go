@@ -3,6 +3,7 @@ package command
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"time"
 
@@ -48,6 +49,7 @@ func (env *Env) WithEngine(run EngineFunc) RunFunc {
 		if err != nil {
 			return err
 		}
+		env.TellIgnored(e.Config)
 		env.joinConversation(cmd.Context(), e)
 		if cmd.Flags().Lookup("wait") != nil {
 			e.Wait = env.wait
@@ -57,6 +59,13 @@ func (env *Env) WithEngine(run EngineFunc) RunFunc {
 			e.Watch = env.showActivity
 		}
 		return run(cmd.Context(), e, args)
+	}
+}
+
+// TellIgnored says which keys of the settings' files are not obeyed.
+func (env *Env) TellIgnored(settings config.Config) {
+	for _, sentence := range settings.Ignored {
+		fmt.Fprintln(env.Err, "prism: "+sentence)
 	}
 }
 

@@ -55,6 +55,7 @@ func showSettings(env *command.Env, project string, keys []config.Key) error {
 	if err != nil {
 		return err
 	}
+	env.TellIgnored(settings)
 	settings = settings.Masked()
 	values := map[string]any{} // a string or a list, as in the file
 	var rows [][]string

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prism/internal/memory"
+	"prism/internal/userfile"
 )
 
 // File is one transcript.
@@ -75,9 +76,8 @@ func Find(m *memory.Memory, selection Selection) []File {
 }
 
 func onDisk() (files []File) {
-	user, _ := os.UserHomeDir() // without one there is nothing to find
 	for _, f := range formats {
-		home := cmp.Or(os.Getenv(f.homeVariable), filepath.Join(user, f.home))
+		home := cmp.Or(os.Getenv(f.homeVariable), filepath.Join(userfile.Home(), f.home))
 		for _, pattern := range f.patterns {
 			names, _ := fs.Glob(os.DirFS(home), pattern) // the patterns are valid
 			for _, name := range names {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"prism/internal/userfile"
+
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 )
@@ -35,8 +37,7 @@ func Find(ctx context.Context, request Request) (ssh.Signer, error) {
 	}
 	file := request.Key
 	if relative, inHome := strings.CutPrefix(file, "~/"); inHome {
-		home, _ := os.UserHomeDir()
-		file = filepath.Join(home, relative)
+		file = filepath.Join(userfile.Home(), relative)
 	}
 	content, err := os.ReadFile(file)
 	if err != nil {
