@@ -104,7 +104,7 @@ func (c call) run(ctx context.Context) ([]byte, error) {
 	failure := &fault.Failure{Err: fmt.Errorf("bd %s: %w: %s", c.args[0], err, prose.Tail(said, longest)), Remedy: "prism doctor"}
 	switch {
 	case strings.Contains(said, "no beads database found"):
-		failure.Remedy = "bd bootstrap --yes"
+		failure.Remedy = "prism init"
 	case strings.Contains(said, "server unreachable") || strings.Contains(said, "circuit breaker"):
 		failure.Remedy = "bring the Dolt server back (`bd dolt test` tells), then run the command again"
 	}

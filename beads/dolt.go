@@ -2,10 +2,10 @@ package beads
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"prism/internal/userfile"
@@ -24,21 +24,23 @@ func (s *Store) Token() string {
 
 // noms is the folder of an embedded database's files, or "" for any other kind.
 func (s *Store) noms() string {
-	for _, variable := range []string{"BEADS_DOLT_SERVER_MODE", "BEADS_DOLT_SERVER_HOST", "BEADS_DOLT_SHARED_SERVER", "BEADS_DB"} {
-		if os.Getenv(variable) != "" {
-			return ""
-		}
+	if environmentNamesDatabase() {
+		return ""
 	}
-	var settings struct {
-		Mode     string `json:"dolt_mode"`
-		Database string `json:"dolt_database"`
-		Host     string `json:"dolt_server_host"`
-	}
-	data, err := os.ReadFile(filepath.Join(s.Dir, "metadata.json"))
-	if err != nil || json.Unmarshal(data, &settings) != nil || settings.Mode != "embedded" || settings.Host != "" {
+	settings, err := s.metadata()
+	if err != nil || settings.Mode != "embedded" || settings.Host != "" {
 		return ""
 	}
 	return filepath.Join(s.Dir, "embeddeddolt", settings.Database, ".dolt", "noms")
+}
+
+func environmentNamesDatabase() bool {
+	variables := []string{"BEADS_DOLT_SERVER_MODE", "BEADS_DOLT_SERVER_HOST", "BEADS_DOLT_SHARED_SERVER", "BEADS_DB"}
+	return slices.ContainsFunc(variables, func(variable string) bool { return os.Getenv(variable) != "" })
+}
+
+func (s *Store) metadata() (storeMetadata, error) {
+	return readMetadata(filepath.Join(s.Dir, "metadata.json"))
 }
 
 func journalSize(noms string) int64 {

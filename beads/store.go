@@ -3,11 +3,10 @@ package beads
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,16 +25,13 @@ type Store struct {
 	Binary func(context.Context) (string, error)
 	// Scratch, if set, returns a writable folder that git ignores.
 	Scratch func() (string, error)
+	// Vet, if set, returns variables that keep bd from obeying a repository, or says why bd may not run at all.
+	Vet func(context.Context) ([]string, error)
 	// Deadline returns how long one call of bd may take.
 	Deadline func() time.Duration
 
 	held     *process.Lock
 	watching bool
-}
-
-// DataPaths are the places in a project that hold a database, or say where it is. They never belong in git.
-func DataPaths() []string {
-	return []string{Folder + "/embeddeddolt", Folder + "/dolt", Folder + "/redirect"}
 }
 
 // Find returns the store of a project, or "". main is the same project in the main checkout,
@@ -66,50 +62,11 @@ func Find(project, main string) string {
 	return dir
 }
 
-// Init creates the store. It is built in scratch and moved into place, so there is never half of one.
-//
-// bd is kept from seeing git: even with --stealth it would hide users' *.db files from it.
-func (s *Store) Init(ctx context.Context, scratch string) error {
-	binary, err := s.Binary(ctx)
-	if err != nil {
-		return err
-	}
-	draft, err := os.MkdirTemp(scratch, "store")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(draft)
-	_, err = call{
-		binary: binary, dir: draft, deadline: max(s.Deadline(), time.Minute),
-		args: []string{"init", "--stealth", "--skip-hooks", "--skip-agents", "--non-interactive", "--quiet", "--prefix", prefix(filepath.Dir(s.Dir))},
-		env:  append(s.doltHome(), "BEADS_DIR="+filepath.Join(draft, Folder), "GIT_DIR="+os.DevNull),
-	}.run(ctx)
-	if err == nil {
-		err = os.Rename(filepath.Join(draft, Folder), s.Dir)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil // another process got there first
-	}
-	return err
-}
-
-// prefix makes the start of the store's IDs from the project's name.
-func prefix(project string) string {
-	const longest = 12
-	name := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return -1
-	}, strings.ToLower(filepath.Base(project)))
-	if name = strings.TrimLeft(name, "0123456789"); name == "" {
-		return "prism"
-	}
-	return name[:min(len(name), longest)]
-}
-
 // Lock keeps other Prism processes, in any work tree, from deciding at the same time.
 func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
+	if _, err := s.vet(ctx); err != nil { // the lock's file may be a link
+		return nil, err
+	}
 	const patience = 5 * time.Minute
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -126,13 +83,25 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	return func() { s.held = nil; lock.Release(); release() }, nil
 }
 
+func (s *Store) vet(ctx context.Context) (overrides []string, err error) {
+	if s.Vet == nil {
+		return nil, nil
+	}
+	return s.Vet(ctx)
+}
+
 func (s *Store) run(ctx context.Context, c call) ([]byte, error) {
+	overrides, err := s.vet(ctx)
+	if err != nil {
+		return nil, err
+	}
 	defer s.occupy(ctx)()
 	binary, err := s.Binary(ctx)
 	if err != nil {
 		return nil, err
 	}
-	c.binary, c.dir, c.env = binary, filepath.Dir(s.Dir), append(s.doltHome(), "BEADS_DIR="+s.Dir)
+	c.binary, c.dir = binary, filepath.Dir(s.Dir)
+	c.env = slices.Concat(s.doltHome(), overrides, []string{"BEADS_DIR=" + s.Dir})
 	if s.noms() != "" { // a server that bd starts would inherit it
 		c.env = append(c.env, "GOGC="+cmp.Or(os.Getenv("GOGC"), "400")) // a sixth less time for a fifth more memory
 	}

@@ -42,6 +42,9 @@ var errGaveWay = errors.New("the store is wanted")
 // Watch runs a read while no other Prism process works on the store, so it never sees half of a transition.
 // If one comes, the read's context ends, which kills its bd, and the read is begun again afterwards.
 func (s *Store) Watch(ctx context.Context, read func(context.Context) error) error {
+	if _, err := s.vet(ctx); err != nil { // the lock's file may be a link
+		return err
+	}
 	turn, err := process.Acquire(ctx, filepath.Join(s.Dir, "prism-watch.lock"))
 	if err != nil {
 		return err

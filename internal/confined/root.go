@@ -59,7 +59,8 @@ func (r *Root) Real(name string) (string, error) {
 			return "", err // it names the link itself
 		}
 	}
-	return "", fault.Refuse(fault.InvalidConfig, "remove the link "+filepath.Join(top, name)+", or put a copy in its place",
+	remedy := "remove the link " + filepath.Join(top, name) + ", or put a copy in its place"
+	return "", fault.Refuse(fault.InvalidConfig, remedy,
 		"%s leads out of the project or into .git, and Prism follows no such link", name)
 }
 

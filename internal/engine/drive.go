@@ -65,6 +65,7 @@ func (e *Engine) decide(f *facts, id string, event lifecycle.Event) (lifecycle.D
 		defer unlock()
 	}
 	const mostAttempts = 12
+	event = f.witness(event)
 	submit, submitted := event.(lifecycle.Submit)
 	whole := !submitted
 	var before lifecycle.Snapshot

@@ -30,6 +30,8 @@ type facts struct {
 	byproducts []string
 	changes    map[string]*git.Change
 	trusted    map[approval.Grant]bool
+	// witnessed is the time of the grant that a person is giving in this decision, if one is.
+	witnessed time.Time
 }
 
 func (e *Engine) facts(ctx context.Context) *facts {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 
 	"prism/beads"
 	"prism/internal/config"
+	"prism/internal/fault"
 	"prism/internal/local"
 )
 
@@ -17,6 +17,8 @@ type Setup struct {
 	CreatedStore  bool     `json:"created_store"`
 	CreatedConfig bool     `json:"created_config"`
 	Checks        []string `json:"checks"`
+	// Remote is the Dolt remote that the repository names, and that the new store was not filled from.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Init gives a folder a store and settings, unless the project around it has them.
@@ -25,8 +27,13 @@ func Init(ctx context.Context, dir string) (Setup, error) {
 	if err != nil {
 		return Setup{}, err
 	}
-	setup := Setup{Project: e.Project, CreatedStore: e.Store == nil, Checks: append([]string{}, e.Config.List(config.Checks)...)}
-	if err := e.ensureStore(ctx); err != nil {
+	setup := Setup{Project: e.Project, Checks: append([]string{}, e.Config.List(config.Checks)...)}
+	if store := e.missingStore(); store != nil {
+		setup.CreatedStore, setup.Remote = true, store.NamedRemote()
+		if err := e.createStore(ctx, store); err != nil {
+			return setup, err
+		}
+	} else if _, err := e.vetStore(ctx, e.StoreFolder()); err != nil {
 		return setup, err
 	}
 	if _, err := os.Stat(config.File(config.Project, e.Project)); !errors.Is(err, os.ErrNotExist) {
@@ -41,16 +48,34 @@ func Init(ctx context.Context, dir string) (Setup, error) {
 	return setup, config.Set(e.Project, config.Checks, setup.Checks)
 }
 
+// missingStore is the store that has yet to be created, or nil.
+func (e *Engine) missingStore() *beads.Store {
+	if e.Store == nil {
+		return e.beadsAt(e.StoreFolder())
+	}
+	if store, isBeads := e.Store.(*beads.Store); isBeads && store.LacksDatabase() {
+		return store
+	}
+	return nil
+}
+
 func (e *Engine) ensureStore(ctx context.Context) error {
-	if e.Store != nil {
+	store := e.missingStore()
+	if store == nil {
 		return nil
 	}
-	main := inMain(e.Repo, e.Project)
-	scratch, err := local.Dir(main).Folder("")
+	if remote := store.NamedRemote(); remote != "" {
+		return fault.Refuse(fault.HumanRequired, "prism init", "this clone has no store yet, and the repository names "+
+			"a shared one at %q. A person must decide: join it as docs/teams.md says, or begin an empty one", remote)
+	}
+	return e.createStore(ctx, store)
+}
+
+func (e *Engine) createStore(ctx context.Context, store *beads.Store) error {
+	scratch, err := local.Dir(inMain(e.Repo, e.Project)).Folder("")
 	if err != nil {
 		return err
 	}
-	store := e.beadsAt(filepath.Join(main, beads.Folder))
 	if err := store.Init(ctx, scratch); err != nil {
 		return err
 	}

@@ -82,6 +82,7 @@ func inMain(repo *git.Repo, dir string) string {
 func (e *Engine) beadsAt(dir string) *beads.Store {
 	return &beads.Store{
 		Dir: dir, Binary: e.checkedBinary,
+		Vet:      func(ctx context.Context) ([]string, error) { return e.vetStore(ctx, dir) },
 		Scratch:  func() (string, error) { return e.Local.Folder("dolt") },
 		Deadline: func() time.Duration { return e.Config.Duration(config.BdTimeout) },
 	}

@@ -29,17 +29,19 @@ func (e *Engine) signers() (approval.Signers, error) {
 }
 
 func (f *facts) Trusts(plan approval.Plan, grant approval.Grant) bool {
-	if !f.Config.Signed() {
-		return true
-	}
 	trusted, known := f.trusted[grant]
 	if !known {
-		signers, err := f.signers()
-		f.fail(err)
-		_, err = signers.Verify(plan, grant, time.Now())
-		trusted, f.trusted[grant] = err == nil, err == nil
+		trusted = (!f.Config.Signed() || f.wellSigned(plan, grant)) && !f.cameWithRepository(plan.Item, grant)
+		f.trusted[grant] = trusted
 	}
 	return trusted
+}
+
+func (f *facts) wellSigned(plan approval.Plan, grant approval.Grant) bool {
+	signers, err := f.signers()
+	f.fail(err)
+	_, err = signers.Verify(plan, grant, time.Now())
+	return err == nil
 }
 
 // policyStamp changes whenever Trusts might.

@@ -37,7 +37,7 @@ func syncCommand(env *command.Env) *cobra.Command {
 		files := cmp.Or(strings.Join(synced.Files, ", "), "no file")
 		text := fmt.Sprintf("Standing rules: %d, in %s.", len(synced.Engrams), files)
 		for _, file := range synced.Foreign {
-			text += "\nLeft alone, since Prism did not write it: " + file
+			text += "\nLeft alone, since Prism did not write it or cannot keep it private: " + file
 		}
 		return report(synced, text)
 	})

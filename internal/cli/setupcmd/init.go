@@ -3,6 +3,7 @@ package setupcmd
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,6 +33,10 @@ func initCommand(env *command.Env) *cobra.Command {
 			text := "Prism is ready in " + setup.Project + ".\n"
 			if setup.CreatedStore {
 				text += "Created the store in .beads, private to this clone.\n"
+			}
+			if setup.Remote != "" {
+				text += fmt.Sprintf("It is empty. The repository names a shared store at %q, whose approvals would "+
+					"count here: docs/teams.md says how to join it.\n", setup.Remote)
 			}
 			if setup.CreatedConfig {
 				text += "Created .prism/config.yaml: commit it.\n"
