@@ -42,7 +42,7 @@ func (e *Engine) heed(lessons []lifecycle.Lesson) {
 	if len(lessons) > 0 {
 		m := e.Memory()
 		defer m.Close()
-		_ = m.Heed(lessons)
+		_ = m.ObserveLessons(lessons)
 	}
 }
 

@@ -44,12 +44,15 @@ func (m *Memory) NextBatch(ctx context.Context) (batch Batch, err error) {
 	if err := m.Collect(ctx); err != nil {
 		return batch, err
 	}
-	if saved, err := read(ctx, m, scanJSON[Batch], "SELECT batch FROM batches WHERE project = ?", m.Project.ID); len(saved) > 0 || err != nil {
+	saved, err := read(ctx, m, scanJSON[Batch], "SELECT batch FROM batches WHERE project = ?", m.Project.ID)
+	if len(saved) > 0 || err != nil {
 		return first(saved), err
 	}
-	pending, err := m.observations(ctx, "AND extracted IS NULL ORDER BY source != ?, event NOT IN (?, ?), mined, n LIMIT ?",
+	pending, err := m.observations(ctx,
+		"AND extracted IS NULL ORDER BY source != ?, event NOT IN (?, ?), mined, n LIMIT ?",
 		FromLifecycle, Insight, UserGuidance, batchObservations)
-	for size := 0; len(pending) > 0 && size+min(len(pending[0].Text), 4*longestToolText) <= batchBytes; pending = pending[1:] {
+	cost := func(o Observation) int { return min(len(o.Text), 4*longestToolText) }
+	for size := 0; len(pending) > 0 && size+cost(pending[0]) <= batchBytes; pending = pending[1:] {
 		pending[0].Text = prose.Shorten(pending[0].Text, longestToolText)
 		batch.Observations, size = append(batch.Observations, pending[0]), size+len(pending[0].Text)
 	}

@@ -14,7 +14,8 @@ func (m *Memory) Capture(event host.Event) error {
 	o := Observation{Session: event.Conversation, Source: event.Host.Name}
 	switch {
 	case event.Kind == host.BeforeTool && !ownTool(event.Call.Name):
-		o.Event, o.Tool, o.Call, o.Text = ToolStart, event.Call.Name, event.Call.ID, ToolInput(event.Call.Input, m.Project.Root)
+		o.Event, o.Tool, o.Call = ToolStart, event.Call.Name, event.Call.ID
+		o.Text = ToolInput(event.Call.Input, m.Project.Root)
 	case event.Kind == host.Prompt && !event.Subagent && !strings.HasPrefix(event.Prompt, "<task-notification>"):
 		o.Event, o.Text = Said(event.Prompt), event.Prompt
 	case event.Kind == host.Stop && !event.Subagent:
@@ -27,11 +28,12 @@ func (m *Memory) Capture(event host.Event) error {
 func ownTool(name string) bool { return strings.Contains(name, "prism_") }
 
 var lessonEvents = map[lifecycle.Trigger]Event{
-	lifecycle.OnRefine: PlanRefined, lifecycle.OnReject: ReviewFinding, lifecycle.OnGap: VerifyGap, lifecycle.OnReopen: Reopened,
+	lifecycle.OnRefine: PlanRefined, lifecycle.OnReject: ReviewFinding,
+	lifecycle.OnGap: VerifyGap, lifecycle.OnReopen: Reopened,
 }
 
-// Heed observes what a saved decision of the lifecycle teaches.
-func (m *Memory) Heed(lessons []lifecycle.Lesson) (err error) {
+// ObserveLessons observes what a saved decision of the lifecycle teaches.
+func (m *Memory) ObserveLessons(lessons []lifecycle.Lesson) (err error) {
 	for _, lesson := range lessons {
 		o := Observation{Session: lesson.Item, Source: FromLifecycle, Event: lessonEvents[lesson.Event], Text: lesson.Text}
 		if lesson.Event == lifecycle.OnAccept {

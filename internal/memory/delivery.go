@@ -27,8 +27,8 @@ type selection struct {
 	leftOut, pinsLeftOut int
 }
 
-// isPersons reports whether a person stated or imported the engram, rather than a model.
-func (e Engram) isPersons() bool { return e.Source != Extracted && e.Source != Recorded }
+// isByPerson reports whether a person stated or imported the engram, rather than a model.
+func (e Engram) isByPerson() bool { return e.Source != Extracted && e.Source != Recorded }
 
 func isDeliverable(e Engram) bool { return isActive(e) && e.Model == "" }
 
@@ -64,7 +64,8 @@ func where(engrams []Engram, wanted func(Engram) bool) []Engram {
 // It fills in any other rankings in the same pass.
 func (m *Memory) selectRules(ctx context.Context, relevant []Engram, others ...*ranking) (selection, error) {
 	rank := func(e Engram) int {
-		return slices.Index([]bool{e.Pinned, e.isPersons() && e.Kind == Correction, e.isPersons(), e.Kind == Correction, true}, true)
+		own, corrects := e.isByPerson(), e.Kind == Correction
+		return slices.Index([]bool{e.Pinned, own && corrects, own, corrects, true}, true)
 	}
 	isPinned := func(e Engram) bool { return e.Pinned }
 	pins := &ranking{wants: func(e Engram) bool { return isDeliverable(e) && e.Pinned }}
@@ -74,7 +75,7 @@ func (m *Memory) selectRules(ctx context.Context, relevant []Engram, others ...*
 		order: func(a, b Engram) int { return cmp.Or(rank(a)-rank(b), byConfidence(a, b)) },
 	}
 	_, err := m.survey(ctx, append(others, rules, pins)...)
-	first := where(rules.first, func(e Engram) bool { return e.Pinned || e.isPersons() })
+	first := where(rules.first, func(e Engram) bool { return e.Pinned || e.isByPerson() })
 	if len(fitting(first, rulesBudget)) < len(first) {
 		first = where(first, isPinned)
 	}

@@ -58,8 +58,10 @@ func (m *Memory) Correct(ctx context.Context, id, text string) (Engram, error) {
 		return old, err
 	}
 	correction, err := m.Complete(Engram{
-		Text: text, Kind: Correction, Source: Taught, Base: statedRule, Scope: old.Scope, Domain: old.Domain, Model: old.Model, Pinned: old.Pinned,
-		Tags: []string{tagManual, string(Correction)}, Evidence: []string{fmt.Sprintf("Replaces %s: %s", old.ID, prose.Shorten(old.Line(), quoteLength))},
+		Text: text, Kind: Correction, Source: Taught, Base: statedRule,
+		Scope: old.Scope, Domain: old.Domain, Model: old.Model, Pinned: old.Pinned,
+		Tags:     []string{tagManual, string(Correction)},
+		Evidence: []string{fmt.Sprintf("Replaces %s: %s", old.ID, prose.Shorten(old.Line(), quoteLength))},
 	})
 	if err != nil {
 		return old, err

@@ -26,8 +26,11 @@ func (m *Memory) logEvent(ctx context.Context, tx *sql.Tx, kind, body string) er
 }
 
 // events returns the project's last events of a kind, oldest first. A condition's own parameters start at ?4.
-func events[Body any](ctx context.Context, m *Memory, kind string, last int, condition string, args ...any) ([]Body, error) {
-	found, err := read(ctx, m, scanJSON[Body], "SELECT body FROM events WHERE project = ?1 AND kind = ?2 "+condition+" ORDER BY rowid DESC LIMIT ?3",
+func events[Body any](
+	ctx context.Context, m *Memory, kind string, last int, condition string, args ...any,
+) ([]Body, error) {
+	found, err := read(ctx, m, scanJSON[Body],
+		"SELECT body FROM events WHERE project = ?1 AND kind = ?2 "+condition+" ORDER BY rowid DESC LIMIT ?3",
 		append([]any{m.Project.ID, kind, last}, args...)...)
 	slices.Reverse(found)
 	return found, err
@@ -59,5 +62,6 @@ func (m *Memory) Failed(ctx context.Context, cause error) error {
 
 // Decisions returns the gates' last decisions, or only their rejections, oldest first.
 func (m *Memory) Decisions(ctx context.Context, last int, rejectedOnly bool) ([]Decision, error) {
-	return events[Decision](ctx, m, decisionEvent, last, "AND (NOT ?4 OR body ->> 'decision' = ?5)", rejectedOnly, Rejected)
+	return events[Decision](ctx, m, decisionEvent, last,
+		"AND (NOT ?4 OR body ->> 'decision' = ?5)", rejectedOnly, Rejected)
 }

@@ -32,8 +32,9 @@ func readID(claim string) string {
 
 func (p Project) clonesDir() string { return filepath.Join(p.dir(), "clones") }
 
-// sign makes this clone one of an enrolled project's. A sandbox may forbid that, and every later command tries again.
-func (p Project) sign() {
+// registerClone makes this clone one of an enrolled project's.
+// A sandbox may forbid that, and every later command tries again.
+func (p Project) registerClone() {
 	if p.claim == "" || !p.Enrolled() {
 		return
 	}
@@ -89,15 +90,15 @@ func (m *Memory) follow(ctx context.Context) error {
 	if earlier.ID == m.Project.ID {
 		return nil // another process was first
 	}
-	unsigned := m.Project
-	unsigned.claim = "" // the claim changes last, so that the next command finishes an interrupted move
-	from, to := m.Of(earlier), m.Of(unsigned)
+	unregistered := m.Project
+	unregistered.claim = "" // the claim changes last, so that the next command finishes an interrupted move
+	from, to := m.Of(earlier), m.Of(unregistered)
 	defer from.Close()
 	defer to.Close()
 	if err := from.Collect(ctx); err != nil {
 		return err
 	}
-	if !unsigned.Enrolled() {
+	if !unregistered.Enrolled() {
 		if err := to.inherit(ctx, earlier); err != nil {
 			return err
 		}
@@ -112,7 +113,7 @@ func (m *Memory) follow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.Project.sign(); stays {
+	if m.Project.registerClone(); stays {
 		return nil
 	}
 	return os.RemoveAll(earlier.dir())
@@ -159,7 +160,8 @@ func (m *Memory) adoptEngrams(ctx context.Context, tx *sql.Tx, project string, c
 func (m *Memory) adoptRest(ctx context.Context, tx *sql.Tx, project string) (err error) {
 	for _, table := range ownedTables {
 		if table != "engrams" {
-			err = errors.Join(err, exec(ctx, tx, "UPDATE OR IGNORE "+table+" SET project = ? WHERE project = ?", m.Project.ID, project))
+			err = errors.Join(err,
+				exec(ctx, tx, "UPDATE OR IGNORE "+table+" SET project = ? WHERE project = ?", m.Project.ID, project))
 		}
 		err = errors.Join(err, exec(ctx, tx, "DELETE FROM "+table+" WHERE project = ?", project))
 	}

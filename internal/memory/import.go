@@ -101,7 +101,7 @@ func (i *Import) merge(known Engram) {
 	if known.ArchivedOn != "" || known.State == Active && i.State == Proposed {
 		i.State, i.ArchivedOn = known.State, known.ArchivedOn
 	}
-	if i.Source == Imported && known.isPersons() {
+	if i.Source == Imported && known.isByPerson() {
 		i.Source = known.Source
 	}
 	if len(i.Evidence) == 0 {

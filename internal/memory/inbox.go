@@ -49,7 +49,9 @@ func (m *Memory) SetCapture(ctx context.Context, on bool) error {
 		}
 		return os.Remove(m.Project.captureFile())
 	case m.Project.ID == GlobalID:
-		return &fault.Failure{Err: errors.New("capture is for one project, and this is not a git repository"), Remedy: "git init"}
+		return &fault.Failure{
+			Err: errors.New("capture is for one project, and this is not a git repository"), Remedy: "git init",
+		}
 	}
 	if err := errors.Join(m.Enrol(), os.MkdirAll(m.Project.inbox(), 0o700)); err != nil {
 		return err
@@ -60,7 +62,7 @@ func (m *Memory) SetCapture(ctx context.Context, on bool) error {
 // Observe leaves an observation in the inbox, if capture is on and the text may be stored.
 func (m *Memory) Observe(o Observation) error {
 	o.At = m.Now()
-	o, admitted := m.Admit(o)
+	o, admitted := m.CleanObservation(o)
 	if !admitted || !m.Project.Capturing() {
 		return nil
 	}

@@ -30,10 +30,13 @@ func (m *Memory) SearchObservations(ctx context.Context, inquiry Inquiry) ([]Obs
 		return []Observation{}, err
 	}
 	found, err := read(ctx, m, scanObservation, `SELECT `+observationColumns+` FROM (SELECT hit, score FROM (
-			SELECT n AS hit, bm25(observation_words) AS score FROM observation_words CROSS JOIN observations ON n = observation_words.rowid
-			WHERE observation_words MATCH ? AND (project = ? OR ?) AND ? IN ('', source) AND at >= ? ORDER BY observation_words.rowid DESC LIMIT ?
+			SELECT n AS hit, bm25(observation_words) AS score
+			FROM observation_words CROSS JOIN observations ON n = observation_words.rowid
+			WHERE observation_words MATCH ? AND (project = ? OR ?) AND ? IN ('', source) AND at >= ?
+			ORDER BY observation_words.rowid DESC LIMIT ?
 		) ORDER BY score LIMIT ?) CROSS JOIN observations ON n = hit ORDER BY score`,
-		matching(wanted, "AND"), m.Project.ID, inquiry.Everywhere, inquiry.Source, inquiry.Since.Unix(), max(rankedMatches, inquiry.Limit), inquiry.Limit)
+		matching(wanted, "AND"), m.Project.ID, inquiry.Everywhere, inquiry.Source, inquiry.Since.Unix(),
+		max(rankedMatches, inquiry.Limit), inquiry.Limit)
 	for i := range found {
 		found[i].Text = snippet(found[i].Text, lists.Set(wanted))
 	}

@@ -23,7 +23,8 @@ func byConfidence(a, b Engram) int {
 	return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(b.row, a.row))
 }
 
-const idsBeginning = "SELECT DISTINCT id FROM engrams WHERE +project IN (?1, '" + GlobalID + "') AND id BETWEEN ?2 AND ?2 || char(0x10FFFF)"
+const idsBeginning = "SELECT DISTINCT id FROM engrams WHERE +project IN (?1, '" + GlobalID + "') " +
+	"AND id BETWEEN ?2 AND ?2 || char(0x10FFFF)"
 
 // IDs returns the IDs that start with a text, of engrams in any state.
 func (m *Memory) IDs(ctx context.Context, prefix string) ([]string, error) {
@@ -61,7 +62,10 @@ func (m *Memory) byRow(ctx context.Context, from querier, row int64) (Engram, er
 }
 
 func unknown(id string, begun ...string) error {
-	refusal := &fault.Refusal{Code: fault.UnknownEngram, Message: fmt.Sprintf("this project has no engram %q", id), Remedy: "prism memory list --all"}
+	refusal := &fault.Refusal{
+		Code: fault.UnknownEngram, Message: fmt.Sprintf("this project has no engram %q", id),
+		Remedy: "prism memory list --all",
+	}
 	if len(begun) > 0 {
 		refusal.Message += "; it has " + strings.Join(begun, ", ")
 	}
@@ -70,7 +74,8 @@ func unknown(id string, begun ...string) error {
 
 // Rules returns the standing rules, oldest first: those for every model, and those for this one.
 func (m *Memory) Rules(ctx context.Context, model string) ([]Engram, error) {
-	return m.engrams(ctx, "AND state = ? AND model IN ('', ?) AND (pinned OR kind IN (?, ?)) ORDER BY n", Active, model, Preference, Correction)
+	return m.engrams(ctx, "AND state = ? AND model IN ('', ?) AND (pinned OR kind IN (?, ?)) ORDER BY n",
+		Active, model, Preference, Correction)
 }
 
 // Memo returns the project's notes, newest first.

@@ -22,7 +22,8 @@ func home(t *testing.T) {
 
 func runGit(t *testing.T, dir string, args ...string) {
 	t.Helper()
-	cmd := osexec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=Dev", "-c", "user.email=dev@example.com"}, args...)...)
+	author := []string{"-c", "user.name=Dev", "-c", "user.email=dev@example.com"}
+	cmd := osexec.CommandContext(t.Context(), "git", append(author, args...)...)
 	cmd.Dir, cmd.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, string(out))
@@ -68,7 +69,7 @@ func teach(t *testing.T, m *Memory, text string) Engram {
 // fact stores an engram that is no standing rule.
 func fact(t *testing.T, m *Memory, engram Engram) Engram {
 	engram.Source, engram.Base = Extracted, 0.8
-	return must(m.state(t.Context(), engram)).Engram
+	return must(m.addStated(t.Context(), engram)).Engram
 }
 
 func ids(engrams []Engram, err error) []string {

@@ -41,8 +41,10 @@ func (m *Memory) Maintain(ctx context.Context) (done Maintenance, err error) {
 			return count
 		}
 		retention := time.Duration(m.Settings.Number(config.Retention)) * time.Second
-		done.Deleted = remove("DELETE FROM engrams WHERE project IN (?, ?) AND state = ? AND archived < ?", GlobalID, Archived, daysAfter(m.today(), -archiveDays))
-		done.Purged = remove("DELETE FROM observations WHERE project = ? AND NOT mined AND extracted < ?", m.Now().Add(-retention).Unix())
+		done.Deleted = remove("DELETE FROM engrams WHERE project IN (?, ?) AND state = ? AND archived < ?",
+			GlobalID, Archived, daysAfter(m.today(), -archiveDays))
+		done.Purged = remove("DELETE FROM observations WHERE project = ? AND NOT mined AND extracted < ?",
+			m.Now().Add(-retention).Unix())
 		remove("DELETE FROM events WHERE project = ? AND at < ?", m.Now().AddDate(0, 0, -archiveDays).Unix())
 		return err
 	})
@@ -65,7 +67,8 @@ func (m *Memory) Reset(ctx context.Context) error {
 			}
 			err = errors.Join(err, exec(ctx, tx, statement, m.Project.ID))
 		}
-		err = errors.Join(err, exec(ctx, tx, "DELETE FROM projects WHERE id = ?1 AND ?1 NOT IN (SELECT project FROM engrams)", m.Project.ID))
+		err = errors.Join(err, exec(ctx, tx,
+			"DELETE FROM projects WHERE id = ?1 AND ?1 NOT IN (SELECT project FROM engrams)", m.Project.ID))
 		// Until they are merged, the indexes keep the words of deleted rows.
 		return errors.Join(err, exec(ctx, tx, `INSERT INTO engram_words (engram_words) VALUES ('optimize');
 			INSERT INTO observation_words (observation_words) VALUES ('optimize')`))

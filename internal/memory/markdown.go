@@ -20,7 +20,8 @@ const evidenceHeading = "## Evidence"
 // Markdown is the engram as a file: one-line `key: value` pairs between two rules, then its text.
 func (e Engram) Markdown() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "---\nid: %s\nkind: %s\nscope: %s\nstate: %s\nsource: %s\ntrigger: %q\ndomain: %s\ntags: [%s]\npinned: %t\n",
+	fmt.Fprintf(&out, "---\nid: %s\nkind: %s\nscope: %s\nstate: %s\nsource: %s\n"+
+		"trigger: %q\ndomain: %s\ntags: [%s]\npinned: %t\n",
 		e.ID, e.Kind, e.Scope, e.State, e.Source, e.Trigger, e.Domain, strings.Join(e.Tags, ", "), e.Pinned)
 	fmt.Fprintf(&out, "confidence: %v\nconfidence_base: %v\nevidence_count: %d\nsuccess_count: %d\nfailure_count: %d\n",
 		e.Confidence, e.Base, e.EvidenceCount, e.Successes, e.Failures)
@@ -83,17 +84,23 @@ func parseNote(name string, data []byte) (note, error) {
 		return fields[key]
 	}
 	const mostCounted, usualConfidence = 1e6, 0.5
+	kind := strings.Replace(typed.Key(cmp.Or(fields["kind"], string(Preference))), "tool_pattern", string(Procedure), 1)
 	e := Engram{
 		ID: cmp.Or(fields["id"], strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))), Model: fields["model"],
-		Kind:  Kind(strings.Replace(typed.Key(cmp.Or(fields["kind"], string(Preference))), "tool_pattern", string(Procedure), 1)),
-		Scope: Scope(choice("scope", string(InProject), string(Global))), State: State(choice("state", string(Active), string(Proposed), string(Archived))),
+		Kind:   Kind(kind),
+		Scope:  Scope(choice("scope", string(InProject), string(Global))),
+		State:  State(choice("state", string(Active), string(Proposed), string(Archived))),
 		Pinned: slices.Contains([]string{"true", "yes"}, choice("pinned", "false", "true", "no", "yes")), Source: Imported,
 		Trigger: fields["trigger"], Domain: fields["domain"], Tags: listed(fields["tags"]),
-		EvidenceCount: int(number("evidence_count", mostCounted)), Successes: int(number("success_count", mostCounted)), Failures: int(number("failure_count", mostCounted)),
-		Base:    cmp.Or(number("confidence_base", 1), number("confidence", 1), usualConfidence),
-		Created: day("created"), LastObserved: day("last_observed"), LastUsed: cmp.Or(day("last_used"), fields["last_observed"]),
+		EvidenceCount: int(number("evidence_count", mostCounted)),
+		Successes:     int(number("success_count", mostCounted)),
+		Failures:      int(number("failure_count", mostCounted)),
+		Base:          cmp.Or(number("confidence_base", 1), number("confidence", 1), usualConfidence),
+		Created:       day("created"), LastObserved: day("last_observed"),
+		LastUsed: cmp.Or(day("last_used"), fields["last_observed"]),
 	}
-	if source := Source(typed.Key(fields["source"])); slices.Contains([]Source{Taught, Noted, Recorded, Extracted, Fetched}, source) {
+	source := Source(typed.Key(fields["source"]))
+	if slices.Contains([]Source{Taught, Noted, Recorded, Extracted, Fetched}, source) {
 		e.Source = source
 	}
 	e.readBody(fields["title"], body)
@@ -102,7 +109,8 @@ func parseNote(name string, data []byte) (note, error) {
 
 func listed(value string) []string {
 	items := strings.Split(strings.ReplaceAll(" "+strings.Trim(value, "[]"), " - ", ","), ",")
-	return slices.DeleteFunc(lists.Map(items, func(item string) string { return unquoted(strings.TrimSpace(item)) }), func(item string) bool { return item == "" })
+	items = lists.Map(items, func(item string) string { return unquoted(strings.TrimSpace(item)) })
+	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
 // readBody takes the titles and what precedes the first section for the text, since a title may be the rule itself.

@@ -44,7 +44,7 @@ func For(dir string, settings config.Config) *Memory {
 	if earlier := m.Project.earlier(); earlier.ID != m.Project.ID && m.follow(context.Background()) != nil {
 		m.Project = earlier // a sandbox may keep the data read-only; a later command moves it
 	}
-	m.Project.sign()
+	m.Project.registerClone()
 	return m
 }
 

@@ -55,7 +55,8 @@ func TestThePushIsEveryRuleInOrder(t *testing.T) {
 	assert.Equal(t, 12, strings.Count(text, "\n- "))
 	assert.Contains(t, text, "Further notes in the memory: 1.")
 	assert.NotRegexp(t, "solution|recording|small", text)
-	assert.True(t, strings.HasSuffix(contentOf(m.Project.Root, ".cursor/rules/prism.mdc"), "alwaysApply: true\n---\n"+text))
+	forCursor := contentOf(m.Project.Root, ".cursor/rules/prism.mdc")
+	assert.True(t, strings.HasSuffix(forCursor, "alwaysApply: true\n---\n"+text))
 }
 
 func TestSyncKeepsToItsOwnFiles(t *testing.T) {
@@ -77,7 +78,7 @@ func TestMaintenance(t *testing.T) {
 	require.NoError(t, m.SetCapture(ctx, true))
 	require.NoError(t, m.Observe(Observation{Event: ToolStart, Text: "extracted"}))
 	must(m.AddMined(ctx, "file", 1, []Observation{{Event: ToolStart, Text: "mined"}}))
-	require.NoError(t, m.Settle(ctx, new(must(m.NextBatch(ctx)))))
+	require.NoError(t, m.ApplyBatch(ctx, new(must(m.NextBatch(ctx)))))
 	require.NoError(t, m.Observe(Observation{Event: ToolStart, Text: "pending"}))
 
 	assert.Equal(t, Maintenance{}, must(onDay(m, 29).Maintain(ctx)))
@@ -115,19 +116,21 @@ func TestToolInputKeepsCommandsAndHidesSecrets(t *testing.T) {
 	require.NoError(t, config.Set("", config.BlockPatterns, []string{`payroll`}))
 	m := open(t, repository(t, ""))
 	admit := func(input string) string {
-		o, admitted := m.Admit(Observation{Event: ToolStart, Text: ToolInput(gjson.Parse(input), "/src/app")})
+		o, admitted := m.CleanObservation(Observation{Event: ToolStart, Text: ToolInput(gjson.Parse(input), "/src/app")})
 		if !admitted {
 			return "blocked"
 		}
 		return o.Text
 	}
 	assert.Equal(t, `command: ls -a && git add . && python -c "max(args)" /src/app/the`,
-		admit(`{"command": "ls -a && git add . && python -c \"max(args)\" /src/app/the", "cwd": "/src", "timeout": 5, "note": ""}`))
+		admit(`{"command": "ls -a && git add . && python -c \"max(args)\" /src/app/the", `+
+			`"cwd": "/src", "timeout": 5, "note": ""}`))
 	assert.Equal(t, "file_path: a/b.go", admit(`{"file_path": "/src/app/a/b.go"}`))
 	assert.Equal(t, "password: [REDACTED]\n"+`env: {"token": "[REDACTED]", "ticket": "[REDACTED]"}`,
 		admit(`{"password": "two words", "env": {"token": "a b", "ticket": "ACME-1"}}`))
 	assert.Equal(t, "blocked", admit(`{"command": "cat PAYROLL.csv"}`))
-	assert.NotContains(t, admit(`{"c": "`+strings.Repeat("x ", 990)+`ghp_`+strings.Repeat("aB3", 12)+`"}`), "ghp_", "a secret across the cut")
+	assert.NotContains(t, admit(`{"c": "`+strings.Repeat("x ", 990)+`ghp_`+strings.Repeat("aB3", 12)+`"}`), "ghp_",
+		"a secret across the cut")
 }
 
 func TestConfidenceDecaysWhenRead(t *testing.T) {
@@ -151,16 +154,20 @@ func TestConfidenceDecaysWhenRead(t *testing.T) {
 
 func TestSearchAndRelevance(t *testing.T) {
 	m, ctx := fresh(t), t.Context()
-	recipe := fact(t, m, Engram{Kind: ErrorRecipe, ID: "recipe", Trigger: "migrations hang", Domain: "database", Text: "Kill the idle transaction."})
+	recipe := fact(t, m, Engram{
+		Kind: ErrorRecipe, ID: "recipe", Trigger: "migrations hang", Domain: "database", Text: "Kill the idle transaction.",
+	})
 	fact(t, m, Engram{Kind: Solution, ID: "solution", Trigger: "migrations hang", Text: "Split them by writeBatch."})
 	teach(t, m, "数据库迁移必须可以回滚")
 
 	assert.Equal(t, recipe.ID, ids(m.Search(ctx, "migration error", 5))[0])
-	assert.Equal(t, []string{"recipe"}, ids(m.Search(ctx, `"transactions" AND (`, 5)), "bodies, stems, and no query syntax")
+	assert.Equal(t, []string{"recipe"}, ids(m.Search(ctx, `"transactions" AND (`, 5)),
+		"bodies, stems, and no query syntax")
 	assert.Equal(t, []string{"solution"}, ids(m.Search(ctx, "batches", 5)))
 	assert.Len(t, ids(m.Search(ctx, "回滚", 5)), 1)
 	assert.Equal(t, []string{"recipe"}, ids(m.Relevant(ctx, Topic{Files: []string{"schema.sql"}}, 5)))
-	assert.Empty(t, ids(m.Relevant(ctx, Topic{Text: "Add an idle animation", Files: []string{"app.css"}}, 5)), "nothing pads the answer")
+	assert.Empty(t, ids(m.Relevant(ctx, Topic{Text: "Add an idle animation", Files: []string{"app.css"}}, 5)),
+		"nothing pads the answer")
 }
 
 func TestBrowsingGivesEachScopeItsMostConfident(t *testing.T) {

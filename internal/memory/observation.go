@@ -73,8 +73,8 @@ const (
 	longestSpeech   = 20_000
 )
 
-// Admit scrubs and cuts an observation, and reports whether it may be stored.
-func (m *Memory) Admit(o Observation) (Observation, bool) {
+// CleanObservation scrubs and cuts an observation, and reports whether it may be stored.
+func (m *Memory) CleanObservation(o Observation) (Observation, bool) {
 	longest := longestSpeech
 	if o.Event == ToolStart || o.Event == ToolEnd || o.Event == ToolRejected {
 		longest = longestToolText
@@ -91,7 +91,8 @@ func Said(text string) Event {
 	if len(text) < shortest || prose.Shorten(text, longest) != text {
 		return UserQuery
 	}
-	steering := strings.Fields("no not don dont stop wrong actually instead rather always never prefer avoid use should must")
+	steering := strings.Fields(
+		"no not don dont stop wrong actually instead rather always never prefer avoid use should must")
 	for word := range words(text) {
 		if slices.Contains(steering, word) {
 			return UserGuidance
@@ -131,8 +132,10 @@ func ToolInput(input gjson.Result, root string) string {
 // Prose and tool results are for searching and reviewing: they never await extraction.
 func (m *Memory) insert(ctx context.Context, tx *sql.Tx, o Observation, mined bool) error {
 	extracted := sql.NullInt64{Int64: m.Now().Unix(), Valid: o.Event == AssistantText || o.Event == ToolEnd}
-	rows, err := query(ctx, tx, single[int64], `INSERT OR IGNORE INTO observations (project, key, session, source, event, tool, at, mined, extracted, text)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`, m.Project.ID, o.key(), o.Session, o.Source, o.Event, o.Tool, o.At.Unix(), mined, extracted, o.Text)
+	rows, err := query(ctx, tx, single[int64], `INSERT OR IGNORE INTO observations
+		(project, key, session, source, event, tool, at, mined, extracted, text)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n`,
+		m.Project.ID, o.key(), o.Session, o.Source, o.Event, o.Tool, o.At.Unix(), mined, extracted, o.Text)
 	if len(rows) == 0 {
 		return err
 	}
@@ -149,7 +152,8 @@ func scanObservation(rows *sql.Rows) (o Observation, err error) {
 }
 
 func (m *Memory) observations(ctx context.Context, condition string, args ...any) ([]Observation, error) {
-	return read(ctx, m, scanObservation, "SELECT "+observationColumns+" FROM observations WHERE project = ? "+condition, append([]any{m.Project.ID}, args...)...)
+	return read(ctx, m, scanObservation, "SELECT "+observationColumns+" FROM observations WHERE project = ? "+condition,
+		append([]any{m.Project.ID}, args...)...)
 }
 
 // LogFilter narrows Recent. Its zero fields do not.
@@ -167,12 +171,15 @@ func (m *Memory) Recent(ctx context.Context, filter LogFilter, last int) ([]Obse
 	if filter.Session != "" {
 		session = "session = ?2" // only in this form does it use the index
 	}
-	found, err := m.observations(ctx, "AND "+session+" AND ?3 IN ('', event) ORDER BY n DESC LIMIT ?4", filter.Session, filter.Event, last)
+	found, err := m.observations(ctx, "AND "+session+" AND ?3 IN ('', event) ORDER BY n DESC LIMIT ?4",
+		filter.Session, filter.Event, last)
 	slices.Reverse(found)
 	return found, err
 }
 
 func (m *Memory) pendingCount(ctx context.Context) (int, error) {
-	counts, err := read(ctx, m, single[int], "SELECT count(*) FROM observations INDEXED BY observations_pending WHERE project = ? AND extracted IS NULL", m.Project.ID)
+	counts, err := read(ctx, m, single[int],
+		"SELECT count(*) FROM observations INDEXED BY observations_pending WHERE project = ? AND extracted IS NULL",
+		m.Project.ID)
 	return first(counts), err
 }

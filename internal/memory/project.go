@@ -58,7 +58,10 @@ func repositoryAround(dir string) Project {
 	if err != nil {
 		return Project{ID: GlobalID, Name: GlobalID}
 	}
-	project := Project{ID: digest(repo.Main), Name: filepath.Base(repo.Main), Root: repo.Root, claim: filepath.Join(repo.Common, "prism-memory")}
+	project := Project{
+		ID: digest(repo.Main), Name: filepath.Base(repo.Main), Root: repo.Root,
+		claim: filepath.Join(repo.Common, "prism-memory"),
+	}
 	project.pathID = project.ID
 	remotes := repo.Remotes()
 	for name, remote := range remotes {
@@ -82,7 +85,7 @@ func (m *Memory) ProjectOf(dir string) (Project, bool) {
 // Enrol notes that the project uses the memory, so that its sessions are given the global rules too.
 func (m *Memory) Enrol() error {
 	err := os.MkdirAll(m.Project.dir(), 0o700)
-	m.Project.sign()
+	m.Project.registerClone()
 	return err
 }
 
@@ -131,7 +134,9 @@ func (m *Memory) FindProject(ctx context.Context, id string) (Project, error) {
 	if id == m.Project.ID || err != nil {
 		return m.Project, err
 	}
-	found := slices.DeleteFunc(append(projects, Project{ID: GlobalID}), func(p Project) bool { return p.ID != id && !strings.EqualFold(p.Name, id) })
+	found := slices.DeleteFunc(append(projects, Project{ID: GlobalID}), func(p Project) bool {
+		return p.ID != id && !strings.EqualFold(p.Name, id)
+	})
 	if len(found) != 1 {
 		message := fmt.Sprintf("no project is called %q", id)
 		if len(found) > 1 {

@@ -38,7 +38,10 @@ func TestOneIdentityAcrossClonesAndWorkTrees(t *testing.T) {
 	first := repository(t, "git@example.com:Team/app.git")
 	want := Identify(first)
 	assert.Equal(t, "example.com/team/app", want.Remote)
-	for _, origin := range []string{"https://dev:pw@example.com/team/app", "https://dev:p%w@example.com/team/app", "ssh://git@example.com:2222/team/app.git/"} {
+	for _, origin := range []string{
+		"https://dev:pw@example.com/team/app", "https://dev:p%w@example.com/team/app",
+		"ssh://git@example.com:2222/team/app.git/",
+	} {
 		assert.Equal(t, want.Remote, Identify(repository(t, origin)).Remote, origin)
 	}
 	assert.NotEqual(t, want.ID, Identify(repository(t, "git@example.com:team/api.git")).ID)

@@ -45,8 +45,11 @@ func (m *Memory) Relevant(ctx context.Context, topic Topic, limit int) ([]Engram
 
 func domainOf(file string) string {
 	extension := strings.ToLower(strings.TrimPrefix(path.Ext(file), "."))
-	for row := range strings.SplitSeq("python py,javascript js mjs cjs,typescript ts,react tsx jsx,go go,rust rs,ruby rb,java java,kotlin kt,"+
-		"swift swift,c c h,cpp cc cpp hpp,csharp cs,php php,css css scss,html html,database sql,shell sh bash zsh,infra yml yaml tf,config toml json", ",") {
+	const extensions = "python py,javascript js mjs cjs,typescript ts,react tsx jsx,go go,rust rs," +
+		"ruby rb,java java,kotlin kt," +
+		"swift swift,c c h,cpp cc cpp hpp,csharp cs,php php,css css scss,html html," +
+		"database sql,shell sh bash zsh,infra yml yaml tf,config toml json"
+	for row := range strings.SplitSeq(extensions, ",") {
 		if names := strings.Fields(row); slices.Contains(names[1:], extension) {
 			return names[0]
 		}

@@ -21,7 +21,8 @@ func (m *Memory) Unreviewed(ctx context.Context, most int) ([]string, error) {
 		WHERE project = ?1 AND extracted IS NULL AND NOT mined AND source != ?2 AND event != ?3
 			AND session NOT IN (SELECT body ->> '$' FROM events WHERE project = ?1 AND kind = ?4 AND at > ?5)
 		GROUP BY session HAVING count(*) >= ?6 ORDER BY max(n) DESC LIMIT ?7`,
-		m.Project.ID, FromLifecycle, Insight, reviewEvent, m.Now().Unix()-int64(m.Settings.Number(config.ReviewCooldown)), interval, most)
+		m.Project.ID, FromLifecycle, Insight, reviewEvent,
+		m.Now().Unix()-int64(m.Settings.Number(config.ReviewCooldown)), interval, most)
 }
 
 // Reviewed stores a session's admitted insights for the next extraction. Each standing rule
@@ -38,7 +39,8 @@ func (m *Memory) Reviewed(ctx context.Context, session string, happened string, 
 		for _, insight := range insights {
 			err = errors.Join(err, m.insert(ctx, tx, insight, false))
 		}
-		return cmp.Or(err, m.logEvent(ctx, tx, reviewEvent, encode(session)), m.each(ctx, tx, idsOf(rules), func(e *Engram) bool {
+		err = cmp.Or(err, m.logEvent(ctx, tx, reviewEvent, encode(session)))
+		return cmp.Or(err, m.each(ctx, tx, idsOf(rules), func(e *Engram) bool {
 			if e.LastObserved >= m.today() {
 				return false
 			}

@@ -18,8 +18,10 @@ const engramColumns = `project, id, state, kind, source, model, pinned, cue, dom
 // fields are in the order of engramColumns.
 func (e *Engram) fields(project *string) []any {
 	return []any{
-		project, &e.ID, &e.State, &e.Kind, &e.Source, &e.Model, &e.Pinned, &e.Trigger, &e.Domain, (*textList)(&e.Tags), &e.Text, &e.Details,
-		(*textList)(&e.Evidence), &e.EvidenceCount, &e.Successes, &e.Failures, &e.Base, &e.Created, &e.LastUsed, &e.LastObserved, &e.ArchivedOn,
+		project, &e.ID, &e.State, &e.Kind, &e.Source, &e.Model, &e.Pinned,
+		&e.Trigger, &e.Domain, (*textList)(&e.Tags), &e.Text, &e.Details,
+		(*textList)(&e.Evidence), &e.EvidenceCount, &e.Successes, &e.Failures, &e.Base,
+		&e.Created, &e.LastUsed, &e.LastObserved, &e.ArchivedOn,
 	}
 }
 
@@ -30,7 +32,10 @@ const visible = "SELECT n, " + engramColumns + " FROM engrams WHERE project IN (
 const outlineColumns = "project, state, pinned, kind, source, model, domain, evidence_count, base, last_used"
 
 func (e *Engram) outlineFields(project *string) []any {
-	return []any{project, (*string)(&e.State), &e.Pinned, (*string)(&e.Kind), (*string)(&e.Source), &e.Model, &e.Domain, &e.EvidenceCount, &e.Base, &e.LastUsed}
+	return []any{
+		project, (*string)(&e.State), &e.Pinned, (*string)(&e.Kind), (*string)(&e.Source),
+		&e.Model, &e.Domain, &e.EvidenceCount, &e.Base, &e.LastUsed,
+	}
 }
 
 // scanner reads engrams as they stand today.
@@ -75,14 +80,16 @@ func (m *Memory) save(ctx context.Context, tx *sql.Tx, e *Engram) error {
 	marks := "?" + strings.Repeat(", ?", len(values)-1)
 	statement := "INSERT INTO engrams (" + engramColumns + ") VALUES (" + marks + ") RETURNING n"
 	if e.row != 0 {
-		statement, values = "UPDATE engrams SET ("+engramColumns+") = ("+marks+") WHERE n = ? RETURNING n", append(values, e.row)
+		statement = "UPDATE engrams SET (" + engramColumns + ") = (" + marks + ") WHERE n = ? RETURNING n"
+		values = append(values, e.row)
 	}
 	if err := tx.QueryRowContext(ctx, statement, values...).Scan(&e.row); err != nil {
 		return err
 	}
 	e.Confidence = m.curve().of(*e, m.today())
 	return errors.Join(
-		exec(ctx, tx, "INSERT OR REPLACE INTO engram_words (rowid, cue, body) VALUES (?, ?, ?)", e.row, indexed(e.cue()), indexed(e.body())),
+		exec(ctx, tx, "INSERT OR REPLACE INTO engram_words (rowid, cue, body) VALUES (?, ?, ?)",
+			e.row, indexed(e.cue()), indexed(e.body())),
 		exec(ctx, tx, "INSERT OR REPLACE INTO scores VALUES (?, ?, ?)", e.row, e.LastUsed, e.Base))
 }
 

@@ -23,7 +23,8 @@ func statement(text string) string {
 	}
 	word, _, _ := strings.Cut(text, " ")
 	initial, size := utf8.DecodeRuneInString(word)
-	if size < len(word) && !strings.ContainsFunc(word[size:], func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }) {
+	isIrregular := func(r rune) bool { return !unicode.IsLower(r) && r != '\'' }
+	if size < len(word) && !strings.ContainsFunc(word[size:], isIrregular) {
 		text = string(unicode.ToLower(initial)) + text[size:]
 	}
 	return text

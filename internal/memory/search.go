@@ -22,7 +22,8 @@ const (
 func (m *Memory) shortlist(ctx context.Context, match string, size int) ([]Engram, error) {
 	found, err := read(ctx, m, m.scanner(), `SELECT n, `+engramColumns+` FROM (SELECT hit, score FROM (
 			SELECT n AS hit, bm25(engram_words, 3, 1) AS score FROM engram_words CROSS JOIN engrams ON n = engram_words.rowid
-			WHERE engram_words MATCH ? AND project IN (?, ?) AND state != ? AND model = '' ORDER BY engram_words.rowid DESC LIMIT ?
+			WHERE engram_words MATCH ? AND project IN (?, ?) AND state != ? AND model = ''
+			ORDER BY engram_words.rowid DESC LIMIT ?
 		) ORDER BY score LIMIT ?) CROSS JOIN engrams ON n = hit ORDER BY score`,
 		match, m.Project.ID, GlobalID, Archived, rankedMatches, max(size, shortlisted))
 	return only(found, Active, Proposed), err
@@ -72,7 +73,8 @@ func Hits(engrams []Engram) string {
 		if e.State == Proposed {
 			unreviewed = ", not reviewed"
 		}
-		return fmt.Sprintf("[%s] %s (%s, %.2f%s): %s", e.Scope, e.ID, e.Kind, e.Confidence, unreviewed, prose.Shorten(e.Line(), longest))
+		return fmt.Sprintf("[%s] %s (%s, %.2f%s): %s",
+			e.Scope, e.ID, e.Kind, e.Confidence, unreviewed, prose.Shorten(e.Line(), longest))
 	}), "\n"), "The memory has nothing on that.")
 }
 

@@ -57,7 +57,8 @@ func (m *Memory) Stats(ctx context.Context, days, limit int) (Stats, error) {
 	}
 	top := lists.Map(slices.Sorted(maps.Keys(counts)), func(id string) Tally { return Tally{id, counts[id]} })
 	slices.SortStableFunc(top, func(a, b Tally) int { return b.Count - a.Count })
-	rows, rowErr := read(ctx, m, single[int64], "SELECT n FROM engrams WHERE id IN (SELECT key FROM json_each(?)) ORDER BY n", encode(counts))
+	rows, rowErr := read(ctx, m, single[int64],
+		"SELECT n FROM engrams WHERE id IN (SELECT key FROM json_each(?)) ORDER BY n", encode(counts))
 	never := &ranking{few: limit, wants: func(e Engram) bool {
 		_, retrieved := slices.BinarySearch(rows, e.row)
 		return isActive(e) && !retrieved

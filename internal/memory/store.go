@@ -62,7 +62,8 @@ func (m *Memory) connect(ctx context.Context, create bool) (*sql.DB, error) {
 		return nil, err
 	}
 	const options = "_txlock=immediate&_pragma=busy_timeout(20000)&_pragma=foreign_keys(1)&_pragma=secure_delete(1)"
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: options}).String())
+	address := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path), RawQuery: options}
+	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +92,8 @@ func prepare(ctx context.Context, db *sql.DB) error {
 	}
 	return transact(ctx, db, func(tx *sql.Tx) error {
 		var tables int
-		err := tx.QueryRowContext(ctx, "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&version, &tables)
+		const contents = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version"
+		err := tx.QueryRowContext(ctx, contents).Scan(&version, &tables)
 		switch {
 		case err != nil || version == format: // another process was first
 			return err
@@ -115,7 +117,9 @@ func explain(err error) error {
 			Remedy: fmt.Sprintf("mv %[1]s %[1]s.damaged", prose.ShellWord(storePath())),
 		}
 	case code == sqlite3.SQLITE_READONLY || code == sqlite3.SQLITE_CANTOPEN:
-		return &fault.Failure{Err: fmt.Errorf("%s cannot be written: %w", storePath(), err), Remedy: "run the command outside the sandbox"}
+		return &fault.Failure{
+			Err: fmt.Errorf("%s cannot be written: %w", storePath(), err), Remedy: "run the command outside the sandbox",
+		}
 	}
 	return err
 }
@@ -139,7 +143,8 @@ func (m *Memory) write(ctx context.Context, change func(*sql.Tx) error) error {
 		return err
 	}
 	return explain(transact(ctx, db, func(tx *sql.Tx) error {
-		if err := exec(ctx, tx, "INSERT OR IGNORE INTO projects VALUES (?, ?, ?)", m.Project.ID, m.Project.Name, m.Project.Remote); err != nil {
+		const enrol = "INSERT OR IGNORE INTO projects VALUES (?, ?, ?)"
+		if err := exec(ctx, tx, enrol, m.Project.ID, m.Project.Name, m.Project.Remote); err != nil {
 			return err
 		}
 		if err := change(tx); err != nil {
@@ -155,7 +160,9 @@ func exec(ctx context.Context, tx *sql.Tx, statement string, args ...any) error 
 }
 
 // read answers a query. Where there is no store there are no rows.
-func read[Row any](ctx context.Context, m *Memory, scan func(*sql.Rows) (Row, error), statement string, args ...any) ([]Row, error) {
+func read[Row any](
+	ctx context.Context, m *Memory, scan func(*sql.Rows) (Row, error), statement string, args ...any,
+) ([]Row, error) {
 	db, err := m.connect(ctx, false)
 	if db == nil {
 		return []Row{}, err
@@ -168,7 +175,9 @@ type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-func query[Row any](ctx context.Context, from querier, scan func(*sql.Rows) (Row, error), statement string, args ...any) ([]Row, error) {
+func query[Row any](
+	ctx context.Context, from querier, scan func(*sql.Rows) (Row, error), statement string, args ...any,
+) ([]Row, error) {
 	rows, err := from.QueryContext(ctx, statement, args...)
 	if err != nil {
 		return nil, err

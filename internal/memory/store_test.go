@@ -30,7 +30,9 @@ func TestAReleasedStoreIsRead(t *testing.T) {
 	m, ctx := released(t), t.Context()
 	require.NoError(t, m.Verify(ctx))
 	assert.Equal(t, []string{"write-british-english", "keep-money-in-integer-cents"}, must(m.Push(ctx)).Engrams)
-	for query, id := range map[string]string{"migrating": "idle", "batches": "idle", "回滚": "idle", "linters": "vendor-the-linter"} {
+	for query, id := range map[string]string{
+		"migrating": "idle", "batches": "idle", "回滚": "idle", "linters": "vendor-the-linter",
+	} {
 		assert.Equal(t, []string{id}, ids(m.Search(ctx, query, 5)), "words are still stemmed as the index has them")
 	}
 	assert.Equal(t, []string{"use-floats"}, ids(m.List(ctx, Archived)))
@@ -49,7 +51,8 @@ func TestANewStoreHasTheTablesOfAReleasedOne(t *testing.T) {
 		teach(t, m, "Anything")
 		return must(read(t.Context(), m, single[string], "SELECT sql FROM sqlite_schema WHERE sql NOT NULL ORDER BY name"))
 	}
-	assert.Equal(t, tables(released(t)), tables(fresh(t)), "a change to schema.sql needs a new format, and a step in prepare that leads to it")
+	assert.Equal(t, tables(released(t)), tables(fresh(t)),
+		"a change to schema.sql needs a new format, and a step in prepare that leads to it")
 }
 
 func TestANewerStoreIsRefusedWithAdvice(t *testing.T) {
@@ -75,7 +78,9 @@ func alter(statement string) func(*testing.T) {
 
 func TestAStoreThatCannotBeReadIsReportedAndKept(t *testing.T) {
 	for report, damage := range map[string]func(*testing.T){
-		"not a database": func(t *testing.T) { require.NoError(t, os.WriteFile(storePath(), []byte("some notes of mine"), 0o600)) },
+		"not a database": func(t *testing.T) {
+			require.NoError(t, os.WriteFile(storePath(), []byte("some notes of mine"), 0o600))
+		},
 		"malformed":      func(t *testing.T) { require.NoError(t, os.Truncate(storePath(), 5000)) },
 		"tables, but no": alter("PRAGMA user_version = 0"),
 	} {

@@ -55,7 +55,8 @@ func (m *Memory) survey(ctx context.Context, rankings ...*ranking) (Totals, erro
 		}
 		r.trim()
 		rows := encode(lists.Map(r.first, func(e Engram) int64 { return e.row }))
-		r.first, err = read(ctx, m, m.scanner(), "SELECT n, "+engramColumns+" FROM engrams WHERE n IN (SELECT value FROM json_each(?))", rows)
+		r.first, err = read(ctx, m, m.scanner(),
+			"SELECT n, "+engramColumns+" FROM engrams WHERE n IN (SELECT value FROM json_each(?))", rows)
 		r.trim()
 	}
 	return totals, err

@@ -34,24 +34,29 @@ type Stored struct {
 
 // Teach stores a person's preference.
 func (m *Memory) Teach(ctx context.Context, lesson Lesson) (Stored, error) {
-	return m.state(ctx, Engram{Text: lesson.Text, Scope: lesson.Scope, Model: lesson.Model, Kind: Preference, Source: Taught, Base: statedRule})
+	return m.addStated(ctx, Engram{
+		Text: lesson.Text, Scope: lesson.Scope, Model: lesson.Model, Kind: Preference, Source: Taught, Base: statedRule,
+	})
 }
 
 // Remember adds a person's note to the project's memo.
 func (m *Memory) Remember(ctx context.Context, text string) (Stored, error) {
-	return m.state(ctx, Engram{Text: text, Kind: DomainFact, Source: Noted, Base: statedFact})
+	return m.addStated(ctx, Engram{Text: text, Kind: DomainFact, Source: Noted, Base: statedFact})
 }
 
 // Record stores what a model states. It stays Proposed until it passes the gates or a person restores it.
 func (m *Memory) Record(ctx context.Context, text string, kind Kind) (Stored, error) {
-	engram := Engram{Text: text, Kind: cmp.Or(kind, Preference), Source: Recorded, State: Proposed, Base: statedFact, Tags: []string{tagMCP}}
+	engram := Engram{
+		Text: text, Kind: cmp.Or(kind, Preference), Source: Recorded, State: Proposed, Base: statedFact,
+		Tags: []string{tagMCP},
+	}
 	if engram.isRule() {
 		engram.Base = statedRule
 	}
-	return m.state(ctx, engram)
+	return m.addStated(ctx, engram)
 }
 
-func (m *Memory) state(ctx context.Context, engram Engram) (stored Stored, err error) {
+func (m *Memory) addStated(ctx context.Context, engram Engram) (stored Stored, err error) {
 	engram.Tags = append([]string{tagManual}, engram.Tags...)
 	if engram, err = m.Complete(engram); err != nil {
 		return stored, err
@@ -69,14 +74,17 @@ func (m *Memory) change(ctx context.Context, change func(*sql.Tx) error) error {
 		return err
 	}
 	if _, err := m.Sync(ctx); err != nil {
-		return &fault.Failure{Err: fmt.Errorf("the change is stored, but the context files are not up to date: %w", err), Remedy: "prism sync"}
+		return &fault.Failure{
+			Err:    fmt.Errorf("the change is stored, but the context files are not up to date: %w", err),
+			Remedy: "prism sync",
+		}
 	}
 	return nil
 }
 
 // Complete cleans a new engram's text, refuses what is unfit, and fills in what is missing.
 func (m *Memory) Complete(e Engram) (Engram, error) {
-	if err := m.vet(&e); err != nil {
+	if err := m.cleanAndCheck(&e); err != nil {
 		return e, err
 	}
 	const triggerLength = 80
@@ -87,7 +95,8 @@ func (m *Memory) Complete(e Engram) (Engram, error) {
 	e.ID = cmp.Or(Slug(e.ID), Slug(e.Text), digest(e.Text))
 	e.State, e.Domain = cmp.Or(e.State, Active), cmp.Or(strings.ToLower(e.Domain), generalDomain)
 	e.Trigger = cmp.Or(e.Trigger, fmt.Sprintf("%.*s", triggerLength, e.Line()))
-	e.Created, e.LastUsed, e.LastObserved = cmp.Or(e.Created, today), cmp.Or(e.LastUsed, today), cmp.Or(e.LastObserved, today)
+	e.Created, e.LastUsed = cmp.Or(e.Created, today), cmp.Or(e.LastUsed, today)
+	e.LastObserved = cmp.Or(e.LastObserved, today)
 	e.EvidenceCount = max(e.EvidenceCount, 1)
 	return e, nil
 }
@@ -121,7 +130,7 @@ func (m *Memory) freeID(ctx context.Context, tx *sql.Tx, id string) (string, err
 
 // restate brings back what a person says again, and makes it theirs. What a model says again changes nothing.
 func (m *Memory) restate(ctx context.Context, tx *sql.Tx, known, again Engram) (Stored, error) {
-	if !again.isPersons() {
+	if !again.isByPerson() {
 		return Stored{known, true}, nil
 	}
 	wasActive := known.State == Active
@@ -129,7 +138,7 @@ func (m *Memory) restate(ctx context.Context, tx *sql.Tx, known, again Engram) (
 		known.Text, known.Trigger, known.Source, known.Kind = again.Text, again.Trigger, again.Source, again.Kind
 		m.revive(&known, again.Base)
 	}
-	if !known.isPersons() {
+	if !known.isByPerson() {
 		known.Source = again.Source
 	}
 	if again.Source == Taught && known.Kind != Correction {

@@ -55,7 +55,8 @@ func (m *Memory) each(ctx context.Context, tx *sql.Tx, ids []string, change func
 
 // creditStory counts a success, and a use, for the engrams that bore on a verified Story.
 func (m *Memory) creditStory(ctx context.Context, tx *sql.Tx, story string, engrams []Engram) error {
-	counted, err := query(ctx, tx, single[int], "SELECT 1 FROM events WHERE project = ? AND kind = ? AND body = ?", m.Project.ID, successEvent, encode(story))
+	counted, err := query(ctx, tx, single[int], "SELECT 1 FROM events WHERE project = ? AND kind = ? AND body = ?",
+		m.Project.ID, successEvent, encode(story))
 	if err != nil || len(counted) > 0 {
 		return err
 	}

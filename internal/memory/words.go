@@ -33,7 +33,8 @@ func Slug(text string) string {
 
 // unspaced reports whether a letter's script is written without spaces between words.
 func unspaced(r rune) bool {
-	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return r > unicode.MaxLatin1 &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // words yields a text's words in lower case: also the parts of a camelCase name, and each pair of unspaced letters.
@@ -126,11 +127,13 @@ func Subjects(text string) []string {
 }
 
 var commonplace = sync.OnceValue(func() map[string]bool {
-	return lists.Set(terms(`accept add added allow already also always another apply ask avoid base build call cannot case change check code
-		command could create current default done edit either ensure every exist feature file find first fix follow function get give
-		given go implement include instead internal keep last let like line made make may might must name need never new next one part
-		people person please prefer project put rather remove repo req require return run said say see set shall show src start still
-		story support take task team thing time try two update use user value via want way whether within without work would write written`))
+	return lists.Set(terms(`
+		accept add added allow already also always another apply ask avoid base build call cannot case change check code
+		command could create current default done edit either ensure every exist feature file find first fix follow
+		function get give given go implement include instead internal keep last let like line made make may might must
+		name need never new next one part people person please prefer project put rather remove repo req require return
+		run said say see set shall show src start still story support take task team thing time try two update use user
+		value via want way whether within without work would write written`))
 })
 
 // matching is a full-text query for some terms, which hold no character of its syntax.

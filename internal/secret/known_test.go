@@ -24,7 +24,8 @@ func TestOutputHidesTheEnvironmentsSecrets(t *testing.T) {
 func TestWriterMasksWhatArrivesInPieces(t *testing.T) {
 	var log strings.Builder
 	w := Known{"swordfish"}.Writer(&log)
-	for _, b := range []byte("ok\n\x1b[1msword\x1b[0mfish\n" + privateKey(t) + "- name: DB_PASSWORD\n  value: hunter2\nend") {
+	output := "ok\n\x1b[1msword\x1b[0mfish\n" + privateKey(t) + "- name: DB_PASSWORD\n  value: hunter2\nend"
+	for _, b := range []byte(output) {
 		_, err := w.Write([]byte{b})
 		require.NoError(t, err)
 	}

@@ -70,7 +70,8 @@ func TestHoldsReadsSettingsThatOftenHaveAToken(t *testing.T) {
 }
 
 func TestMaskDiffHidesTheValuesOfSecretFiles(t *testing.T) {
-	const diff = "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -2,3 +2,4 @@%\n # The shop\n-DB=~\n+export DB=~\r\n" +
+	const diff = "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n" +
+		"@@ -2,3 +2,4 @@%\n # The shop\n-DB=~\n+export DB=~\r\n" +
 		"+EMPTY=\n+~\n\\ No newline at end of file\ndiff --git a/a.sh b/a.sh\n--- a/a.sh\n+++ b/a.sh\n@@ -1 +1 @@\n+DB=shop\n"
 	assert.Equal(t, strings.NewReplacer("~", Redacted, "%", "").Replace(diff),
 		MaskDiff(strings.NewReplacer("~", "two words", "%", " KEY=plain").Replace(diff)))

@@ -59,7 +59,8 @@ func Load(ctx context.Context, project string) (Catalog, error) {
 	for _, registry := range registries {
 		skills, err := registry.list(ctx)
 		if err != nil {
-			catalog.Warnings = append(catalog.Warnings, fmt.Sprintf("%s cannot be read, so its last copy, if any, is used: %v", registry.Name, err))
+			catalog.Warnings = append(catalog.Warnings,
+				fmt.Sprintf("%s cannot be read, so its last copy, if any, is used: %v", registry.Name, err))
 		}
 		catalog.add(registry.Name, skills)
 	}
@@ -76,7 +77,8 @@ func Load(ctx context.Context, project string) (Catalog, error) {
 
 func (c *Catalog) add(registry string, skills []Skill) {
 	for _, skill := range skills {
-		if !slices.ContainsFunc(c.Skills, func(other Skill) bool { return other.Name == skill.Name && other.Repository == skill.Repository }) {
+		isSame := func(other Skill) bool { return other.Name == skill.Name && other.Repository == skill.Repository }
+		if !slices.ContainsFunc(c.Skills, isSame) {
 			skill.Registry = registry
 			c.Skills = append(c.Skills, skill)
 		}
@@ -91,7 +93,8 @@ type Match struct {
 	score int
 }
 
-// Rank orders the skills that fit a question. A subject in the trigger clause counts double. An empty question fits all.
+// Rank orders the skills that fit a question. A subject in the trigger clause counts double.
+// An empty question fits all.
 func (c Catalog) Rank(question string) []Match {
 	matches := []Match{}
 	for _, skill := range c.Skills {
@@ -137,12 +140,16 @@ func (c Catalog) Fetch(ctx context.Context, name string) (Skill, error) {
 	}
 	if hazards := skill.hazards(); len(hazards) > 0 {
 		return skill, &fault.Refusal{
-			Code: fault.InvalidSkill, Message: "the skill is not safe to install", Remedy: "ask its author to mend it", Problems: problemsAt(skill.Path, hazards),
+			Code: fault.InvalidSkill, Message: "the skill is not safe to install", Remedy: "ask its author to mend it",
+			Problems: problemsAt(skill.Path, hazards),
 		}
 	}
 	return skill, nil
 }
 
 func (r Registry) fault(err error) error {
-	return &fault.Failure{Err: fmt.Errorf("the registry %s: %w", r.Name, err), Remedy: "check its address and your access to it: prism registry list"}
+	return &fault.Failure{
+		Err:    fmt.Errorf("the registry %s: %w", r.Name, err),
+		Remedy: "check its address and your access to it: prism registry list",
+	}
 }

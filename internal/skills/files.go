@@ -52,7 +52,8 @@ func readFiles(project fs.FS, dir string) (files []File, unfit []string) {
 			return nil
 		}
 		if size += info.Size(); size > mostFileBytes || len(files) == mostFiles {
-			return fmt.Errorf("with %s, it has over %d files or %d MiB beside %s", name, mostFiles, mostFileBytes>>20, contentFile)
+			return fmt.Errorf("with %s, it has over %d files or %d MiB beside %s",
+				name, mostFiles, mostFileBytes>>20, contentFile)
 		}
 		data, err := fs.ReadFile(project, file)
 		files = append(files, File{Path: name, Executable: info.Mode()&0o100 != 0, Data: data})

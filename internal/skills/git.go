@@ -30,7 +30,7 @@ func (r Registry) inClone(ctx context.Context, work func(*git.Repo) error) error
 }
 
 func (r Registry) listGit(ctx context.Context) (found listing, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, registryTimeout)
 	defer cancel()
 	err = r.inClone(ctx, func(clone *git.Repo) (err error) {
 		found.Skills, err = readSkills(clone.Root, registryLayout)
@@ -54,8 +54,10 @@ func (r Registry) publishGit(ctx context.Context, skills []Skill, message, branc
 		defer root.Close()
 		for _, skill := range skills {
 			dir := path.Join("skills", skill.Repository, skill.Name)
-			if i := slices.IndexFunc(there, func(other Skill) bool { return path.Base(other.Path) == skill.Name && other.Path != dir }); i >= 0 {
-				return fault.Refuse(fault.InvalidSkill, "give the skill another name", "%s has a skill of this name already: %s", r.Name, there[i].Path)
+			isNamesake := func(other Skill) bool { return path.Base(other.Path) == skill.Name && other.Path != dir }
+			if i := slices.IndexFunc(there, isNamesake); i >= 0 {
+				return fault.Refuse(fault.InvalidSkill, "give the skill another name",
+					"%s has a skill of this name already: %s", r.Name, there[i].Path)
 			}
 			if err := skill.write(root, dir); err != nil {
 				return err

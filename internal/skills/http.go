@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	patience      = 15 * time.Second
-	largestAnswer = 32 << 20
+	registryTimeout = 15 * time.Second
+	largestAnswer   = 32 << 20
 )
 
 // tokenVariable is the variable that overrides this registry's stored token, and no other's.
@@ -60,14 +60,18 @@ func (r Registry) call(ctx context.Context, method, path, etag string, body []by
 	if etag != "" {
 		request.Header.Set("If-None-Match", etag)
 	}
-	client := http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Timeout:       registryTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return answer{}, err
 	}
 	defer response.Body.Close()
 	got := answer{etag: response.Header.Get("ETag"), unchanged: response.StatusCode == http.StatusNotModified}
-	if got.body, err = io.ReadAll(io.LimitReader(response.Body, largestAnswer)); err == nil && response.StatusCode >= 300 && !got.unchanged {
+	got.body, err = io.ReadAll(io.LimitReader(response.Body, largestAnswer))
+	if err == nil && response.StatusCode >= 300 && !got.unchanged {
 		var failure struct{ Error string }
 		_ = json.Unmarshal(got.body, &failure) // the status says enough without it
 		err = fmt.Errorf("the server answered %s %.300s", response.Status, failure.Error)
@@ -88,7 +92,8 @@ func (r Registry) listHTTP(ctx context.Context, cached listing) (found listing, 
 }
 
 func (r Registry) fetchHTTP(ctx context.Context, skill Skill) ([]byte, error) {
-	if !fs.ValidPath(skill.Path) || !strings.HasPrefix(skill.Path, "skills/") || !plainName(strings.ReplaceAll(skill.Path, "/", "")) {
+	if !fs.ValidPath(skill.Path) || !strings.HasPrefix(skill.Path, "skills/") ||
+		!isPlainName(strings.ReplaceAll(skill.Path, "/", "")) {
 		return nil, fmt.Errorf("it lists %s at %q, which is not under skills/", skill.Name, skill.Path)
 	}
 	got, err := r.call(ctx, http.MethodGet, "file/"+skill.Path+"/"+contentFile, "", nil)

@@ -23,7 +23,8 @@ func Install(project string, skill Skill, reserved []string) (folders []string, 
 		return nil, fault.Refuse(fault.InvalidSkill, "ask its author to mend it", "%s", hazards[0])
 	}
 	if slices.Contains(reserved, skill.Name) || strings.HasPrefix(skill.Name, "prism-") {
-		return nil, fault.Refuse(fault.InvalidSkill, "ask its author to rename it", "%s would pass for one of Prism's own skills", skill.Name)
+		return nil, fault.Refuse(fault.InvalidSkill, "ask its author to rename it",
+			"%s would pass for one of Prism's own skills", skill.Name)
 	}
 	root, err := confined.Open(project)
 	if err != nil {
@@ -36,7 +37,8 @@ func Install(project string, skill Skill, reserved []string) (folders []string, 
 		there := readSkill(root, dir)
 		unchanged := strings.TrimSpace(string(receipt)) == there.Digest() && len(there.Unfit) == 0
 		if _, err := root.Lstat(dir); err == nil && !unchanged {
-			return nil, fault.Refuse(fault.InvalidSkill, "move it away, and install again", "%s holds a skill that Prism did not install, or that was edited since", dir)
+			return nil, fault.Refuse(fault.InvalidSkill, "move it away, and install again",
+				"%s holds a skill that Prism did not install, or that was edited since", dir)
 		}
 		folders = append(folders, dir)
 	}

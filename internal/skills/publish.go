@@ -52,7 +52,8 @@ func Publish(ctx context.Context, project string, publication Publication) (Publ
 	if err != nil {
 		return published, err
 	} else if !registry.Writable {
-		return published, fault.Refuse(fault.InvalidConfig, "name another with --registry", "the registry %s is read-only", registry.Name)
+		return published, fault.Refuse(fault.InvalidConfig, "name another with --registry",
+			"the registry %s is read-only", registry.Name)
 	}
 	root, err := confined.Open(project)
 	if err != nil {
@@ -137,7 +138,8 @@ func readLedger(root *confined.Root) (ledger, error) {
 	}
 	text, unreadable := typed.Text(data)
 	if err = cmp.Or(err, unreadable, json.Unmarshal([]byte(text), &sent)); err != nil || sent == nil {
-		return nil, fault.Refuse(fault.InvalidConfig, "mend or delete "+ledgerFile, "%s cannot be read, so it was left as it is: %v", ledgerFile, err)
+		return nil, fault.Refuse(fault.InvalidConfig, "mend or delete "+ledgerFile,
+			"%s cannot be read, so it was left as it is: %v", ledgerFile, err)
 	}
 	return sent, nil
 }

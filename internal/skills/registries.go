@@ -64,9 +64,11 @@ func Registries() ([]Registry, error) {
 		err = json.Unmarshal([]byte(text), &file)
 	}
 	if file.Version > registriesVersion {
-		return nil, fault.Refuse(fault.NewerFormat, "upgrade Prism, then run the command again", "a newer Prism wrote %s", config.RegistriesFile())
+		return nil, fault.Refuse(fault.NewerFormat, "upgrade Prism, then run the command again",
+			"a newer Prism wrote %s", config.RegistriesFile())
 	} else if err != nil {
-		return nil, fault.Refuse(fault.InvalidConfig, "edit "+config.RegistriesFile(), "%s cannot be read, so it was left as it is: %v", config.RegistriesFile(), err)
+		return nil, fault.Refuse(fault.InvalidConfig, "edit "+config.RegistriesFile(),
+			"%s cannot be read, so it was left as it is: %v", config.RegistriesFile(), err)
 	}
 	for i := range file.Registries {
 		registry := &file.Registries[i]
@@ -124,21 +126,24 @@ func Add(registry Registry, token string) error {
 		return fault.Refuse(fault.InvalidConfig, "prism registry add --help", format, args...)
 	}
 	switch {
-	case !kebab(registry.Name):
+	case !isKebabCase(registry.Name):
 		return invalid("%q is not a name: use lower-case letters, digits and hyphens", registry.Name)
 	case registry.URL == "" || strings.HasPrefix(registry.URL, "-"):
 		return invalid("the registry needs the address of a git repository or a server")
 	case web && address.User != nil:
-		return invalid("the address holds credentials: give a server's with --token, and leave git's to its credential helper")
+		return invalid("the address holds credentials: give a server's with --token, " +
+			"and leave git's to its credential helper")
 	case registry.Protocol == Git && token != "":
 		return invalid("a git registry takes no token: git uses its own credentials")
-	case registry.Protocol == HTTP && (!web || address.Scheme == "http" && !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, address.Hostname())):
+	case registry.Protocol == HTTP && (!web || address.Scheme == "http" &&
+		!slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, address.Hostname())):
 		return invalid("a server's address must start with https://, unless it is on this machine")
 	}
 	registry.token = token
 	return changeRegistries(func(registries []Registry) ([]Registry, error) {
 		if _, err := find(registries, registry.Name); err == nil {
-			return nil, fault.Refuse(fault.InvalidConfig, "prism registry remove "+registry.Name, "there is a registry called %s already", registry.Name)
+			return nil, fault.Refuse(fault.InvalidConfig, "prism registry remove "+registry.Name,
+				"there is a registry called %s already", registry.Name)
 		}
 		return append(registries, registry), nil
 	})
@@ -181,7 +186,9 @@ func Named(name string) (Registry, error) {
 }
 
 func find(registries []Registry, name string) (int, error) {
-	i := slices.IndexFunc(registries, func(r Registry) bool { return strings.EqualFold(r.Name, name) || name == "" && r.Default })
+	i := slices.IndexFunc(registries, func(r Registry) bool {
+		return strings.EqualFold(r.Name, name) || name == "" && r.Default
+	})
 	switch {
 	case len(registries) == 0:
 		return i, fault.Refuse(fault.InvalidConfig, "prism registry add NAME --url GIT-ADDRESS", "there is no registry yet")
@@ -193,8 +200,8 @@ func find(registries []Registry, name string) (int, error) {
 
 func (r Registry) cache() string { return memory.Data("registries", local.Key(r.Name, r.URL)) }
 
-// kebab reports whether a name is words of a-z and 0-9 joined by hyphens, starting with a letter.
-func kebab(name string) bool {
+// isKebabCase reports whether a name is words of a-z and 0-9 joined by hyphens, starting with a letter.
+func isKebabCase(name string) bool {
 	const longest = 64
 	return name != "" && len(name) <= longest && name[0] >= 'a' && name[0] <= 'z' &&
 		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" && !slices.Contains(strings.Split(name, "-"), "")

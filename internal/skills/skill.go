@@ -114,9 +114,11 @@ func readSkill(root *confined.Root, dir string) Skill {
 		return skill
 	}
 	var keys map[string]json.RawMessage
-	if err := cmp.Or(json.Unmarshal([]byte(manifest), &keys), json.Unmarshal([]byte(manifest), &skill.Manifest)); err != nil {
+	want := strings.Fields("author category commit_date description name repository source source_hash")
+	err := cmp.Or(json.Unmarshal([]byte(manifest), &keys), json.Unmarshal([]byte(manifest), &skill.Manifest))
+	if err != nil {
 		skill.faults = append(skill.faults, manifestFile+": "+err.Error())
-	} else if want := strings.Fields("author category commit_date description name repository source source_hash"); !slices.Equal(slices.Sorted(maps.Keys(keys)), want) {
+	} else if !slices.Equal(slices.Sorted(maps.Keys(keys)), want) {
 		skill.faults = append(skill.faults, manifestFile+" must have exactly these keys: "+strings.Join(want, ", "))
 	}
 	return skill
@@ -125,5 +127,6 @@ func readSkill(root *confined.Root, dir string) Skill {
 // writeText puts a skill's manifest and SKILL.md into a folder of a root.
 func (s Skill) writeText(root *confined.Root, dir string) error {
 	return cmp.Or(root.MkdirAll(dir, 0o755),
-		root.WriteFile(path.Join(dir, manifestFile), s.manifestJSON(), 0o644), root.WriteFile(path.Join(dir, contentFile), []byte(s.Content), 0o644))
+		root.WriteFile(path.Join(dir, manifestFile), s.manifestJSON(), 0o644),
+		root.WriteFile(path.Join(dir, contentFile), []byte(s.Content), 0o644))
 }

@@ -23,7 +23,8 @@ const (
 	decisionsHeader = "## Key Decisions"
 )
 
-var categories = strings.Fields(`architecture execution-control state-memory persistence networking tools RAG data-learning
+var categories = strings.Fields(`architecture execution-control state-memory persistence networking tools
+	RAG data-learning
 	security monitoring-evaluation operations-deployment`)
 
 // Problems lists all that keeps a skill from being published.
@@ -41,20 +42,26 @@ func (s Skill) Problems() []fault.Problem {
 	require(len(s.Description) >= shortestText && strings.Contains(s.Description, triggerClause),
 		"description must have at least %d characters, and say %q", shortestText, triggerClause)
 	require(strings.TrimSpace(s.Author) != "", "author is blank")
-	require(plainName(s.Repository), "repository must be one name of letters, digits, dots and hyphens, without an owner")
-	require(len(distinct) > 0 && len(distinct) == len(s.Category) && known, "category must list some of these, each once: %s", strings.Join(categories, ", "))
-	require(s.Source == "internal" || s.Source == fromEngram || s.Source == "external" || strings.HasPrefix(s.Source, "external "),
+	require(isPlainName(s.Repository),
+		"repository must be one name of letters, digits, dots and hyphens, without an owner")
+	require(len(distinct) > 0 && len(distinct) == len(s.Category) && known,
+		"category must list some of these, each once: %s", strings.Join(categories, ", "))
+	require(s.Source == "internal" || s.Source == fromEngram || s.Source == "external" ||
+		strings.HasPrefix(s.Source, "external "),
 		"source must be internal, engram, or external and its address")
 	require(dateErr == nil, "commit_date must be DD-MM-YYYY")
-	require(s.SourceHash == nil || *s.SourceHash != "" && strings.Trim(*s.SourceHash, "0123456789abcdef") == "", "source_hash must be a short commit ID, or null")
+	require(s.SourceHash == nil || *s.SourceHash != "" && strings.Trim(*s.SourceHash, "0123456789abcdef") == "",
+		"source_hash must be a short commit ID, or null")
 	whole := string(s.manifestJSON()) + s.Content
-	require(secret.Scrub(whole) == whole, "it holds what looks like a credential: write a variable such as $TOKEN in its place")
+	require(secret.Scrub(whole) == whole,
+		"it holds what looks like a credential: write a variable such as $TOKEN in its place")
 	for _, file := range s.Files {
 		require(!file.holdsSecret(), "%s looks like a credential, or holds one: take that out", file.Path)
 	}
 	if s.Source != fromEngram { // an engram is one decision, and is not to be padded
 		decisions := countDecisions(s.Content)
-		require(decisions >= 3 && decisions <= 7, "%s must list 3 to 7 under %q, not %d", contentFile, decisionsHeader, decisions)
+		require(decisions >= 3 && decisions <= 7,
+			"%s must list 3 to 7 under %q, not %d", contentFile, decisionsHeader, decisions)
 		for _, heading := range []string{"## Anti-patterns", "## Structural Template"} {
 			require(section(s.Content, heading) != "", "%s needs a section %q", contentFile, heading)
 		}
@@ -68,7 +75,7 @@ func (s Skill) Problems() []fault.Problem {
 // hazards lists what makes a skill unsafe to put in a folder that hosts load.
 func (s Skill) hazards() []string {
 	found := s.fileHazards()
-	if !kebab(s.Name) || !strings.Contains(s.Name, "-") {
+	if !isKebabCase(s.Name) || !strings.Contains(s.Name, "-") {
 		found = append(found, fmt.Sprintf("the name %q must be two or more words of a-z and 0-9, joined by hyphens", s.Name))
 	}
 	if len(s.Content) < shortestText || len(s.Content) > longestContent {
@@ -80,7 +87,8 @@ func (s Skill) hazards() []string {
 	}
 	// Other keys can give a skill tools and hooks of its own.
 	if len(fields) != 2 || fields["name"] != s.Name || fields["description"] == "" {
-		found = append(found, fmt.Sprintf("the front matter of %s must have only `name: %s` and a description", contentFile, s.Name))
+		found = append(found,
+			fmt.Sprintf("the front matter of %s must have only `name: %s` and a description", contentFile, s.Name))
 	}
 	return found
 }
@@ -92,8 +100,8 @@ func problemsAt(path string, messages []string) (problems []fault.Problem) {
 	return problems
 }
 
-// plainName reports whether a name is safe as one part of a path.
-func plainName(name string) bool {
+// isPlainName reports whether a name is safe as one part of a path.
+func isPlainName(name string) bool {
 	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 	return name != "" && name[0] != '.' && strings.Trim(name, allowed) == ""
 }
@@ -140,5 +148,8 @@ func Validate(skills []Skill) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	return &fault.Refusal{Code: fault.InvalidSkill, Message: "not every skill is valid", Remedy: "mend each, then run: prism skills validate", Problems: problems}
+	return &fault.Refusal{
+		Code: fault.InvalidSkill, Message: "not every skill is valid", Remedy: "mend each, then run: prism skills validate",
+		Problems: problems,
+	}
 }

@@ -15,7 +15,8 @@ import (
 func extractorFlag(cmd *cobra.Command) func(*memory.Memory) extract.Extractor {
 	backend := cmd.Flags().String("backend", "", "the worker to use, such as claude, codex or exec:COMMAND")
 	return func(m *memory.Memory) extract.Extractor {
-		return extract.Extractor{Memory: m, Hire: extract.Hiring(command.Workers(m.Settings), m.Settings, *backend)}
+		choose := extract.ModelChooser(command.Workers(m.Settings), m.Settings, *backend)
+		return extract.Extractor{Memory: m, ChooseModels: choose}
 	}
 }
 

@@ -27,7 +27,9 @@ func prompt(name string) string {
 }
 
 // ask puts a step's prompt and some sections to a model without tools, in an empty folder, and decodes the answer.
-func ask[Answer any](ctx context.Context, model worker.Worker, step string, sections ...string) (answer Answer, err error) {
+func ask[Answer any](
+	ctx context.Context, model worker.Worker, step string, sections ...string,
+) (answer Answer, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no reply within %s", patience))
 	defer cancel()
 	empty, err := os.MkdirTemp("", "prism-extract")
@@ -112,7 +114,8 @@ func (x Extractor) knownSection(ctx context.Context, texts []string) (string, er
 		}
 		for _, e := range engrams {
 			if !seen[e.ID] {
-				lines, seen[e.ID] = append(lines, shown{e.ID, prose.Shorten(e.Line(), longest), e.Confidence, e.EvidenceCount}), true
+				lines = append(lines, shown{e.ID, prose.Shorten(e.Line(), longest), e.Confidence, e.EvidenceCount})
+				seen[e.ID] = true
 			}
 		}
 	}

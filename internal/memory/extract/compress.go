@@ -30,7 +30,8 @@ func isPlain(line string) bool {
 	}
 	return !slices.ContainsFunc(strings.Fields(line), func(word string) bool {
 		bare := strings.ToLower(strings.TrimRight(word, punctuation))
-		quotes := slices.Contains([]string{"run", "echo", "type", "print", "say", "named", "called"}, bare) // what follows may be literal
+		// What follows such a word may be literal.
+		quotes := slices.Contains([]string{"run", "echo", "type", "print", "say", "named", "called"}, bare)
 		return bare == "" || quotes || strings.ContainsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) })
 	})
 }

@@ -20,8 +20,9 @@ type Models struct{ Fast, Strong worker.Worker }
 // Extractor works on one project's memory.
 type Extractor struct {
 	Memory *memory.Memory
-	// Hire returns the models for observations that come mostly from one source. It is called only when there is work.
-	Hire func(source string) (Models, error)
+	// ChooseModels returns the models for observations that come mostly from one source.
+	// It is called only when there is work.
+	ChooseModels func(source string) (Models, error)
 }
 
 // Counts is what a run did. Extracted is the sum of Approved, Modified and Rejected.
@@ -38,7 +39,8 @@ type Counts struct {
 // errBusy is the failure to get the lock.
 var errBusy = errors.New("another extraction is under way")
 
-// locked does some work while no other process on this machine does. The lock ends with its process, so it is never stale.
+// locked does some work while no other process on this machine does.
+// The lock ends with its process, so it is never stale.
 func locked(work func() error) error {
 	if err := os.MkdirAll(memory.Data(), 0o700); err != nil {
 		return err
@@ -101,7 +103,7 @@ func (x Extractor) batches(ctx context.Context, most int, counts *Counts) error 
 		if err != nil || len(batch.Observations)+len(batch.Candidates) == 0 {
 			return err
 		}
-		if err := x.settle(ctx, &batch); err != nil {
+		if err := x.extractBatch(ctx, &batch); err != nil {
 			return err
 		}
 		counts.add(batch)
@@ -109,8 +111,8 @@ func (x Extractor) batches(ctx context.Context, most int, counts *Counts) error 
 	return nil
 }
 
-func (x Extractor) settle(ctx context.Context, batch *memory.Batch) error {
-	models, err := x.Hire(mainSource(batch.Observations))
+func (x Extractor) extractBatch(ctx context.Context, batch *memory.Batch) error {
+	models, err := x.ChooseModels(mainSource(batch.Observations))
 	if err != nil {
 		return err
 	}
@@ -125,7 +127,7 @@ func (x Extractor) settle(ctx context.Context, batch *memory.Batch) error {
 	if err := x.judge(ctx, models.Strong, batch); err != nil {
 		return err
 	}
-	return x.Memory.Settle(ctx, batch)
+	return x.Memory.ApplyBatch(ctx, batch)
 }
 
 func (c *Counts) add(batch memory.Batch) {

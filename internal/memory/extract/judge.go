@@ -45,7 +45,8 @@ func (x Extractor) judge(ctx context.Context, model worker.Worker, batch *memory
 	var cites []int64
 	for _, c := range batch.Candidates {
 		if e := c.Engram; c.Decision.Verdict == "" {
-			questions = append(questions, question{c.Decision.Candidate, e.Source, e.Kind, e.Scope, e.Trigger, e.Tags, e.Text, e.Details, c.Cites})
+			questions = append(questions,
+				question{c.Decision.Candidate, e.Source, e.Kind, e.Scope, e.Trigger, e.Tags, e.Text, e.Details, c.Cites})
 			texts, cites = append(texts, e.Trigger+" "+e.Text), append(cites, c.Cites...)
 		}
 	}
@@ -64,8 +65,11 @@ func (x Extractor) judge(ctx context.Context, model worker.Worker, batch *memory
 	}
 	for i := range batch.Candidates {
 		if candidate := &batch.Candidates[i]; candidate.Decision.Verdict == "" {
-			given := slices.DeleteFunc(slices.Clone(answer.Verdicts), func(v verdict) bool { return v.Candidate != candidate.Decision.Candidate })
-			if len(given) != 1 || !slices.Contains([]memory.Verdict{memory.Approved, memory.Modified, memory.Rejected}, given[0].Decision) {
+			given := slices.DeleteFunc(slices.Clone(answer.Verdicts), func(v verdict) bool {
+				return v.Candidate != candidate.Decision.Candidate
+			})
+			decisions := []memory.Verdict{memory.Approved, memory.Modified, memory.Rejected}
+			if len(given) != 1 || !slices.Contains(decisions, given[0].Decision) {
 				return failed("judge", fmt.Errorf("the reply does not have one valid verdict on %s", candidate.Decision.Candidate))
 			}
 			x.decide(candidate, given[0])
@@ -94,8 +98,9 @@ func (x Extractor) decide(candidate *memory.Candidate, v verdict) {
 	if decision.Verdict == memory.Rejected {
 		decision.Deprecates = nil
 	} else if reworded {
-		engram.Text, engram.Trigger = cmp.Or(v.Modifications.Text, engram.Text), cmp.Or(v.Modifications.Trigger, engram.Trigger)
-		x.screen(candidate)
+		engram.Text = cmp.Or(v.Modifications.Text, engram.Text)
+		engram.Trigger = cmp.Or(v.Modifications.Trigger, engram.Trigger)
+		x.rejectIfUnfit(candidate)
 	}
 }
 

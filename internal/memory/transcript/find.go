@@ -37,7 +37,10 @@ type format struct {
 
 var formats = []format{
 	{"claude", "CLAUDE_CONFIG_DIR", ".claude", []string{"projects/*/*.jsonl"}, readMessage},
-	{"cursor", "", ".cursor", []string{"projects/*/agent-transcripts/*/*.jsonl", "projects/*/agent-transcripts/*.jsonl"}, readMessage},
+	{
+		"cursor", "", ".cursor",
+		[]string{"projects/*/agent-transcripts/*/*.jsonl", "projects/*/agent-transcripts/*.jsonl"}, readMessage,
+	},
 	{"codex", "CODEX_HOME", ".codex", []string{"sessions/*/*/*/rollout-*.jsonl"}, readCodex},
 }
 
@@ -84,7 +87,9 @@ func onDisk() (files []File) {
 				path := filepath.Join(home, name)
 				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 					session := strings.TrimSuffix(filepath.Base(name), ".jsonl")
-					files = append(files, File{Path: path, Source: f.source, Session: session, Size: info.Size(), Modified: info.ModTime(), format: f})
+					files = append(files, File{
+						Path: path, Source: f.source, Session: session, Size: info.Size(), Modified: info.ModTime(), format: f,
+					})
 				}
 			}
 		}

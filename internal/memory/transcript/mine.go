@@ -53,7 +53,7 @@ func mine(ctx context.Context, m *memory.Memory, file File, options Options) (ad
 		start = 0
 	}
 	if options.Force && !options.DryRun && err == nil {
-		err = m.Unmine(ctx, file.Session)
+		err = m.DeleteMined(ctx, file.Session)
 	}
 	if err != nil || start == file.Size {
 		return 0, err
@@ -89,7 +89,7 @@ func (f File) observations(m *memory.Memory, row gjson.Result) (admitted []memor
 		if o.Session, o.Source, o.At = f.Session, f.Source, at; err != nil {
 			o.At = f.Modified
 		}
-		if o, fit := m.Admit(o); fit {
+		if o, fit := m.CleanObservation(o); fit {
 			// Each is a piece of the row, and would keep all of it in memory.
 			o.Text, o.Tool, o.Call = strings.Clone(o.Text), strings.Clone(o.Tool), strings.Clone(o.Call)
 			admitted = append(admitted, o)

@@ -51,7 +51,8 @@ func eachRow(path string, offset int64, visit func(row gjson.Result, end int64) 
 func readMessage(row gjson.Result, root string) (found []memory.Observation) {
 	role := row.Get("type").Str + row.Get("role").Str
 	byPerson := strings.HasPrefix(role, "user")
-	if !byPerson && !strings.HasPrefix(role, "assistant") || row.Get("isMeta").Bool() || row.Get("isCompactSummary").Bool() {
+	if !byPerson && !strings.HasPrefix(role, "assistant") ||
+		row.Get("isMeta").Bool() || row.Get("isCompactSummary").Bool() {
 		return nil
 	}
 	for _, block := range row.Get("message.content").Array() {
@@ -59,7 +60,9 @@ func readMessage(row gjson.Result, root string) (found []memory.Observation) {
 		case "tool_use":
 			found = append(found, called(block.Get("name").Str, block.Get("id").Str, block.Get("input"), root))
 		case "tool_result":
-			result := memory.Observation{Event: memory.ToolEnd, Call: block.Get("tool_use_id").Str, Text: textOf(block.Get("content"))}
+			result := memory.Observation{
+				Event: memory.ToolEnd, Call: block.Get("tool_use_id").Str, Text: textOf(block.Get("content")),
+			}
 			if block.Get("is_error").Bool() {
 				result.Event = memory.ToolRejected
 			}
@@ -78,7 +81,8 @@ func readCodex(row gjson.Result, root string) []memory.Observation {
 	item := row.Get("payload")
 	switch role, name, call := item.Get("role").Str, item.Get("name").Str, item.Get("call_id").Str; item.Get("type").Str {
 	case "message":
-		if text := textOf(item.Get("content")); role == "assistant" || role == "user" && !strings.HasPrefix(text, "# AGENTS.md instructions") {
+		text := textOf(item.Get("content"))
+		if role == "assistant" || role == "user" && !strings.HasPrefix(text, "# AGENTS.md instructions") {
 			return []memory.Observation{spoken(role == "user", text)}
 		}
 	case "function_call":

@@ -70,13 +70,18 @@ func said(role, content string) string {
 
 func TestEachHostsTranscriptIsMined(t *testing.T) {
 	d := newDesk(t)
-	d.append(claudeFile, "\uFEFF"+said("user", `"No, use pnpm instead"`)+"\r", "not json", "", `{"type":"queue-operation"}`,
+	d.append(claudeFile, "\uFEFF"+said("user", `"No, use pnpm instead"`)+"\r",
+		"not json", "", `{"type":"queue-operation"}`,
 		said("user", `"<command-name>/clear</command-name>"`), said("assistant", `"`+strings.Repeat("x", longestRow)+`"`),
-		said("assistant", `[{"type":"thinking","thinking":"hm"},{"type":"text","text":"The lockfile was corrupted."},{"type":"tool_use","id":"t1","name":"Read","input":{"file_path":"$DIR/a.go"}}]`),
-		said("user", `[{"type":"tool_result","tool_use_id":"t1","is_error":true,"content":[{"type":"text","text":"denied, password=hunter2"}]}]`))
+		said("assistant", `[{"type":"thinking","thinking":"hm"},`+
+			`{"type":"text","text":"The lockfile was corrupted."},`+
+			`{"type":"tool_use","id":"t1","name":"Read","input":{"file_path":"$DIR/a.go"}}]`),
+		said("user", `[{"type":"tool_result","tool_use_id":"t1","is_error":true,`+
+			`"content":[{"type":"text","text":"denied, password=hunter2"}]}]`))
 	slug := strings.Trim(regexp.MustCompile(`[^A-Za-z0-9]+`).ReplaceAllString(d.dir, "-"), "-")
 	d.append(".cursor/projects/"+slug+"/agent-transcripts/s2/s2.jsonl",
-		`{"role":"user","message":{"content":[{"type":"text","text":"<files>a</files><user_query>\nWhere is it?\n</user_query>"}]}}`)
+		`{"role":"user","message":{"content":[{"type":"text",`+
+			`"text":"<files>a</files><user_query>\nWhere is it?\n</user_query>"}]}}`)
 	item := func(payload string) string { return `{"type":"response_item","payload":` + payload + `}` }
 	d.append(".codex/sessions/2026/03/01/rollout-1-s3.jsonl", `{"type":"session_meta","payload":{"id":"s3","cwd":"$DIR"}}`,
 		item(`{"type":"message","role":"developer","content":[{"text":"You are Codex"}]}`),
@@ -89,7 +94,8 @@ func TestEachHostsTranscriptIsMined(t *testing.T) {
 	d.mine(Selection{}, Options{})
 	assert.ElementsMatch(t, []string{
 		"claude s1 user_guidance: No, use pnpm instead", "claude s1 assistant_text: The lockfile was corrupted.",
-		"claude s1 tool_start: file_path: a.go", "claude s1 tool_rejected: denied, password=[REDACTED]", "cursor s2 user_query: Where is it?",
+		"claude s1 tool_start: file_path: a.go", "claude s1 tool_rejected: denied, password=[REDACTED]",
+		"cursor s2 user_query: Where is it?",
 		"codex s3 tool_start: cmd: ls -a", "codex s3 tool_end: a.go", "codex s3 assistant_text: Listed.",
 	}, d.log())
 
@@ -107,10 +113,13 @@ func TestEachHostsTranscriptIsMined(t *testing.T) {
 func TestMiningIsIncrementalAndRepeatsNoCapture(t *testing.T) {
 	d := newDesk(t)
 	require.NoError(t, d.SetCapture(t.Context(), true))
-	require.NoError(t, d.Observe(memory.Observation{Session: "s1", Event: memory.ToolStart, Call: "t1", Text: "as the hook saw it"}))
+	require.NoError(t, d.Observe(memory.Observation{
+		Session: "s1", Event: memory.ToolStart, Call: "t1", Text: "as the hook saw it",
+	}))
 	require.NoError(t, d.Collect(t.Context()))
 	last := said("assistant", `"Second"`)
-	d.append(claudeFile, said("user", `"First"`), said("assistant", `[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"ls"}}]`), last[:20])
+	d.append(claudeFile, said("user", `"First"`),
+		said("assistant", `[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"ls"}}]`), last[:20])
 
 	assert.Equal(t, 1, d.mine(Selection{}, Options{}))
 	assert.Zero(t, d.mine(Selection{}, Options{DryRun: true}))

@@ -9,9 +9,9 @@ import (
 	"prism/internal/worker"
 )
 
-// Hiring chooses the worker: the one given, PRISM_AGENT_BACKEND, agent_backend, the host
+// ModelChooser chooses the worker: the one given, PRISM_AGENT_BACKEND, agent_backend, the host
 // that the observations come from if it is installed, and last the pool's default.
-func Hiring(pool worker.Pool, settings config.Config, backend string) func(source string) (Models, error) {
+func ModelChooser(pool worker.Pool, settings config.Config, backend string) func(source string) (Models, error) {
 	return func(source string) (Models, error) {
 		spec := strings.TrimSpace(cmp.Or(backend, os.Getenv("PRISM_AGENT_BACKEND"), settings.Value(config.AgentBackend)))
 		if strings.EqualFold(spec, "auto") {

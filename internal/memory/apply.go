@@ -9,9 +9,9 @@ import (
 	"prism/internal/lists"
 )
 
-// Settle applies a judged batch, logs its decisions and marks its observations, all or nothing.
+// ApplyBatch applies a judged batch, logs its decisions and marks its observations, all or nothing.
 // It may yet reject a candidate, for what the store holds by now.
-func (m *Memory) Settle(ctx context.Context, batch *Batch) error {
+func (m *Memory) ApplyBatch(ctx context.Context, batch *Batch) error {
 	return m.change(ctx, func(tx *sql.Tx) (err error) {
 		for _, confirmation := range batch.Confirmations {
 			err = errors.Join(err, m.confirm(ctx, tx, confirmation))
@@ -24,7 +24,8 @@ func (m *Memory) Settle(ctx context.Context, batch *Batch) error {
 		}
 		ids := encode(lists.Map(batch.Observations, func(o Observation) int64 { return o.ID }))
 		return errors.Join(err, m.logEvent(ctx, tx, extractionEvent, ids),
-			exec(ctx, tx, "UPDATE observations SET extracted = ? WHERE n IN (SELECT value FROM json_each(?))", m.Now().Unix(), ids),
+			exec(ctx, tx, "UPDATE observations SET extracted = ? WHERE n IN (SELECT value FROM json_each(?))",
+				m.Now().Unix(), ids),
 			exec(ctx, tx, "DELETE FROM batches WHERE project = ?", m.Project.ID))
 	})
 }

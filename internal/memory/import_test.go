@@ -15,7 +15,8 @@ import (
 func TestEngramsSurviveMarkdown(t *testing.T) {
 	m, ctx, dir := fresh(t), t.Context(), t.TempDir()
 	fact(t, m, Engram{
-		Kind: ErrorRecipe, Text: "Kill the idle transaction.\nThen retry.", Trigger: `error: "lock" # held`, Domain: "database", Tags: []string{"pg", "lock timeout"},
+		Kind: ErrorRecipe, Text: "Kill the idle transaction.\nThen retry.", Trigger: `error: "lock" # held`,
+		Domain: "database", Tags: []string{"pg", "lock timeout"},
 		Details: "## Symptoms\nIt hangs.", Evidence: []string{"seen: twice"}, EvidenceCount: 2, Successes: 3, Pinned: true,
 	})
 	must(m.Teach(ctx, Lesson{Text: "Пиши тесты", Scope: Global, Model: "small"}))
@@ -26,18 +27,23 @@ func TestEngramsSurviveMarkdown(t *testing.T) {
 	other := onDay(fresh(t), 9)
 	must(other.Import(ctx, dir))
 	assert.JSONEq(t, encode(want[0]), encode(must(other.Get(ctx, want[0].ID))))
-	assert.ElementsMatch(t, lists.Map(want, encode[Engram]), lists.Map(must(other.List(ctx, Active, Proposed)), encode[Engram]))
+	assert.ElementsMatch(t, lists.Map(want, encode[Engram]),
+		lists.Map(must(other.List(ctx, Active, Proposed)), encode[Engram]))
 }
 
 func TestImportReadsFilesAsTheyAreTyped(t *testing.T) {
 	m, ctx, dir := fresh(t), t.Context(), t.TempDir()
 	known := teach(t, m, "Retry")
 	must(m.Pin(ctx, known.ID, true))
-	file := put(t, filepath.Join(dir, "Retry.md"), "\uFEFF\r\n---\r\nID: Retry\r\nKind: Tool Pattern\r\ntrigger: \"when: it says \"busy\"\"\r\n\r\nconfidence: 0.6 # a guess\r\n"+
-		"evidence_count: 4\r\nlast_observed: 2025-12-30\r\ntags:\r\n  - net\r\n  - 'http'\r\n---\r\n# Title\r\nRetry with password=hunter2\r\n\r\n## Evidence\r\n- Once\r\n")
+	file := put(t, filepath.Join(dir, "Retry.md"), "\uFEFF\r\n---\r\nID: Retry\r\nKind: Tool Pattern\r\n"+
+		"trigger: \"when: it says \"busy\"\"\r\n\r\nconfidence: 0.6 # a guess\r\n"+
+		"evidence_count: 4\r\nlast_observed: 2025-12-30\r\ntags:\r\n  - net\r\n  - 'http'\r\n---\r\n"+
+		"# Title\r\nRetry with password=hunter2\r\n\r\n## Evidence\r\n- Once\r\n")
 	got := must(m.Import(ctx, file))[0]
 	assert.True(t, got.Known && got.Pinned)
-	assert.Equal(t, []any{Procedure, `when: it says "busy"`, []string{"net", "http"}, "Title:\nRetry with password=[REDACTED]", []string{"Once"}, 0.8, 4, "2026-01-01"},
+	assert.Equal(t,
+		[]any{Procedure, `when: it says "busy"`, []string{"net", "http"}, "Title:\nRetry with password=[REDACTED]",
+			[]string{"Once"}, 0.8, 4, "2026-01-01"},
 		[]any{got.Kind, got.Trigger, got.Tags, got.Text, got.Evidence, got.Base, got.EvidenceCount, got.LastObserved})
 
 	put(t, filepath.Join(dir, "a.md"), "---\nconfidence: high\nscope: team\n---\nText")
@@ -52,7 +58,8 @@ func TestImportReadsFilesAsTheyAreTyped(t *testing.T) {
 }
 
 func TestAnIndentedRuleHidesNoKey(t *testing.T) {
-	fields, body, err := FrontMatter([]byte("---\nname: a-b\ndescription: |\n  Helps.\n  ---\nallowed-tools: Bash\n--- \nText"))
+	const text = "---\nname: a-b\ndescription: |\n  Helps.\n  ---\nallowed-tools: Bash\n--- \nText"
+	fields, body, err := FrontMatter([]byte(text))
 	require.NoError(t, err)
 	assert.Len(t, fields, 3)
 	assert.Equal(t, "Text", body)
