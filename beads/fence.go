@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // ErrChanged says that somebody else's write came first, so this one was not made.
@@ -23,7 +23,7 @@ const fenceMark = "[prism is writing "
 // bd can compare and swap nothing but the assignee. So the first write marks the assignee, and its reply shows
 // whether the issue has changed. The second needs that mark, and puts the assignee back. Anyone may take over a
 // mark that a crash left, since its owner can then write nothing.
-func (s *Store) updateShared(ctx context.Context, update lifecycle.Update) error {
+func (s *Store) updateShared(ctx context.Context, update record.Update) error {
 	read := update.Read
 	assignee, _, marked := strings.Cut(read.Assignee, fenceMark)
 	if marked {
@@ -37,7 +37,7 @@ func (s *Store) updateShared(ctx context.Context, update lifecycle.Update) error
 	mark := strings.TrimSpace(fmt.Sprintf("%s %s%08x]", assignee, fenceMark, rand.Uint32()))
 	swap := func(from, to string) []string { return []string{"--if-assignee=" + from, "--assignee=" + to} }
 
-	nothing := lifecycle.Update{ID: update.ID}
+	nothing := record.Update{ID: update.ID}
 	now, err := s.update(ctx, nothing, swap(read.Assignee, mark)...)
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // metadataKey is the one top-level key of an issue's metadata that Prism owns.
@@ -36,8 +36,8 @@ type row struct {
 	} `json:"dependencies"`
 }
 
-func (r row) issue() lifecycle.Issue {
-	issue := lifecycle.Issue{
+func (r row) issue() record.Issue {
+	issue := record.Issue{
 		ID: r.ID, Type: r.Type, Title: r.Title, Description: r.Description, Acceptance: r.Acceptance, Design: r.Design,
 		Status: r.Status, Assignee: r.Assignee, Priority: r.Priority, Created: r.Created, Labels: r.Labels, ParentID: r.Parent,
 	}
@@ -55,7 +55,7 @@ func (r row) issue() lifecycle.Issue {
 }
 
 // All reads every issue, open or closed.
-func (s *Store) All(ctx context.Context) ([]lifecycle.Issue, error) {
+func (s *Store) All(ctx context.Context) ([]record.Issue, error) {
 	return s.query(ctx, "")
 }
 
@@ -63,11 +63,11 @@ var idRoot = prose.Pattern(`^[\w-]*`)
 
 // Family reads the issues whose IDs share a root with this one: its Epic, Stories and Tasks, unless
 // they were attached by hand. It costs the same however large the store is.
-func (s *Store) Family(ctx context.Context, id string) ([]lifecycle.Issue, error) {
+func (s *Store) Family(ctx context.Context, id string) ([]record.Issue, error) {
 	return s.query(ctx, idRoot().FindString(id))
 }
 
-func (s *Store) query(ctx context.Context, idPrefix string) ([]lifecycle.Issue, error) {
+func (s *Store) query(ctx context.Context, idPrefix string) ([]record.Issue, error) {
 	out, err := s.read(ctx, "query", `id="`+idPrefix+`*"`, "--all", "--limit", "0", "--json")
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (s *Store) query(ctx context.Context, idPrefix string) ([]lifecycle.Issue, 
 	if err := json.Unmarshal(out, &rows); err != nil {
 		return nil, fmt.Errorf("read the reply of bd query: %w", err)
 	}
-	issues := make([]lifecycle.Issue, 0, len(rows))
+	issues := make([]record.Issue, 0, len(rows))
 	for _, row := range rows {
 		if strings.HasPrefix(row.ID, idPrefix) {
 			issues = append(issues, row.issue())

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // command is a bd command line whose texts travel in files: an argument is too short for
@@ -55,7 +55,7 @@ func metadata(state json.RawMessage) map[string]json.RawMessage {
 }
 
 // Create stores a top-level issue, and returns it with the ID that bd chose.
-func (s *Store) Create(ctx context.Context, issue lifecycle.Issue) (lifecycle.Issue, error) {
+func (s *Store) Create(ctx context.Context, issue record.Issue) (record.Issue, error) {
 	out, err := s.write(ctx, func(c *command) {
 		c.add("create", "--title="+issue.Title, "--type", issue.Type, "--priority", strconv.Itoa(issue.Priority), "--labels", strings.Join(issue.Labels, ","))
 		c.add("--body-file", c.file([]byte(issue.Description)))
@@ -73,7 +73,7 @@ func (s *Store) Create(ctx context.Context, issue lifecycle.Issue) (lifecycle.Is
 const force = "--force"
 
 // Apply makes one write, as one transaction. It fails with ErrChanged if it sees that another came first.
-func (s *Store) Apply(ctx context.Context, write lifecycle.Write) error {
+func (s *Store) Apply(ctx context.Context, write record.Write) error {
 	if write.Update != nil && s.noms() == "" {
 		return s.updateShared(ctx, *write.Update)
 	}
@@ -106,7 +106,7 @@ func (s *Store) Apply(ctx context.Context, write lifecycle.Write) error {
 }
 
 // update returns the issue as it then stands, less its edges.
-func (s *Store) update(ctx context.Context, update lifecycle.Update, flags ...string) (lifecycle.Issue, error) {
+func (s *Store) update(ctx context.Context, update record.Update, flags ...string) (record.Issue, error) {
 	out, err := s.write(ctx, func(c *command) {
 		c.add("update", update.ID)
 		c.add(flags...)
@@ -136,12 +136,12 @@ func (s *Store) update(ctx context.Context, update lifecycle.Update, flags ...st
 		}
 	})
 	if err != nil {
-		return lifecycle.Issue{}, err
+		return record.Issue{}, err
 	}
 	// bd takes an ID that it does not have for the start of another.
 	var rows []row
 	if err := json.Unmarshal(out, &rows); err != nil || len(rows) != 1 || rows[0].ID != update.ID {
-		return lifecycle.Issue{}, fmt.Errorf("bd update %s answered for something else: %.200s", update.ID, out)
+		return record.Issue{}, fmt.Errorf("bd update %s answered for something else: %.200s", update.ID, out)
 	}
 	return rows[0].issue(), nil
 }
@@ -169,7 +169,7 @@ type dependency struct {
 	Target string `json:"target"`
 }
 
-func graphOf(issues []lifecycle.Issue) graph {
+func graphOf(issues []record.Issue) graph {
 	var g graph
 	for _, issue := range issues {
 		n := node{

@@ -6,41 +6,47 @@ import (
 	"embed"
 
 	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/workflow"
 	"prism/story"
 )
 
 // The steps beyond those that every workflow has.
 const (
-	Frame        lifecycle.StepName = "frame"
-	Architecture lifecycle.StepName = "architecture"
-	Roadmap      lifecycle.StepName = "roadmap"
-	Delivery     lifecycle.StepName = "delivery"
-	Validation   lifecycle.StepName = "validation"
+	Frame        workflow.StepName = "frame"
+	Architecture workflow.StepName = "architecture"
+	Roadmap      workflow.StepName = "roadmap"
+	Delivery     workflow.StepName = "delivery"
+	Validation   workflow.StepName = "validation"
 )
 
 //go:embed briefs
 var briefs embed.FS
 
 // Workflow delivers one Story at a time, each behind its own gate.
-var Workflow = lifecycle.Workflow{
-	Name: "epic", Type: lifecycle.TypeEpic, Child: story.Full,
-	Phases: []string{"frame", "architecture", "roadmap", "approval", "delivery", "validation"},
-	Steps: []lifecycle.StepDef{
-		lifecycle.PlanningStep(Frame, "frame", "analyst", lifecycle.Requirements),
-		lifecycle.PlanningStep(Architecture, "architecture", "architect", lifecycle.Design),
-		lifecycle.PlanningStep(Roadmap, "roadmap", "planner", lifecycle.Children),
-		{Name: lifecycle.Gate, Kind: lifecycle.Approving, Phase: "approval", Role: "person"},
-		{Name: Delivery, Kind: lifecycle.Delivering, Phase: "delivery"},
-		{Name: Validation, Kind: lifecycle.Judging, Phase: "validation", Role: "verifier"},
-	},
+var Workflow = lifecycle.Define(workflow.Workflow{
+	Name: "epic", Type: record.TypeEpic, Stories: story.Full,
+	Phases:         []string{"frame", "architecture", "roadmap", "approval", "delivery", "validation"},
 	NeedsDecisions: true,
-	Display: lifecycle.GateDisplay{
+	Display: workflow.GateDisplay{
 		Design: "Architecture summary", Children: "Story roadmap",
-		Scope: "This decision covers the architecture, the roadmap and the commands above. Each Story still needs its own approval.",
+		Scope: "This decision covers the architecture, the roadmap and the commands above. " +
+			"Each Story still needs its own approval.",
 	},
-	Rules: []lifecycle.Rule{
-		{On: lifecycle.OnGuard, From: lifecycle.From(Delivery), To: Validation, Guard: lifecycle.AllClosed},
-		{On: lifecycle.OnGuard, From: lifecycle.From(Validation), To: Delivery, Guard: lifecycle.OpenChild},
-		{On: lifecycle.OnGap, From: lifecycle.From(Validation), To: Delivery},
+	Table: workflow.Table{
+		Steps: []workflow.Step{
+			lifecycle.PlanningStep(Frame, "frame", "analyst", workflow.Requirements),
+			lifecycle.PlanningStep(Architecture, "architecture", "architect", workflow.Design),
+			lifecycle.PlanningStep(Roadmap, "roadmap", "planner", workflow.Children),
+			lifecycle.GateStep("approval"),
+			{Name: Delivery, Kind: lifecycle.Delivering, Phase: "delivery"},
+			{Name: Validation, Kind: lifecycle.Judging, Phase: "validation", Role: "verifier"},
+		},
+		Rules: []workflow.Rule{
+			{On: workflow.OnGuard, From: workflow.From(Delivery), To: Validation, Guard: workflow.AllClosed},
+			{On: workflow.OnGuard, From: workflow.From(Validation), To: Delivery, Guard: workflow.OpenChild},
+			{On: workflow.OnAccept, From: workflow.From(Validation), To: workflow.Done, Guard: workflow.Approved},
+			{On: workflow.OnGap, From: workflow.From(Validation), To: Delivery},
+		},
 	},
-}.Complete(briefs)
+}, briefs)

@@ -2,169 +2,123 @@ package lifecycle
 
 import (
 	"slices"
-	"strconv"
-	"strings"
+
+	"prism/internal/fault"
+	"prism/internal/lists"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/workflow"
 )
 
-// mirror brings the children in line with the parent's entries. The parent's write commits a plan, so
+// mirrorPlan brings the children in line with the parent's entries. The parent's write commits a plan, so
 // whatever a crash left undone is done here by the next command.
-func (it *Item) mirror() {
-	it.Children = nil
-	for _, entry := range it.Record.Entries {
-		child := it.graph.item(entry.ID)
-		if child == nil {
-			child = it.newChild(entry)
-		}
-		it.Children = append(it.Children, child)
+func (d *decision) mirrorPlan(it *item.Item) {
+	it.Children = lists.Map(it.Record.Entries, it.ChildFor)
+	for i, entry := range it.Record.Entries {
+		child := it.Children[i]
 		if !entry.Adopted {
-			child.follow(entry)
+			d.followEntry(child, entry)
 		}
-		if entry.gaveUp(child) && entry.Drop == "" {
-			if child.Record.Mirror.Revived = entry.GivenUp; !child.Open() && child.step != Done {
-				child.Status = StatusOpen
-			}
-			it.graph.touch(child)
+		if child.GivenUp() && entry.Drop == "" {
+			d.revive(child)
 		}
 	}
+	it.DropCyclicEdges()
 }
 
-// gaveUp reports whether Prism has closed the child as unwanted, and not revived it since.
-func (e *Entry) gaveUp(child *Item) bool {
-	return e.GivenUp != 0 && e.GivenUp != child.Record.Mirror.Revived
-}
-
-// untangle leaves out a new edge that would close a cycle with those that a person made. bd would refuse it,
-// and with it every later command. The gate shows the order that results.
-func (it *Item) untangle() {
-	for _, child := range it.Children {
-		if child.stored == nil {
-			continue // only a stored issue's new edge can lead to it
-		}
-		for _, id := range without(child.WaitsFor, child.stored.WaitsFor) {
-			if it.graph.item(id).leadsTo(child, (*Item).waitsFor, map[*Item]bool{}) {
-				child.WaitsFor = without(child.WaitsFor, []string{id})
-			}
-		}
-	}
-}
-
-// leadsTo reports whether another issue can be reached from this one, by however many edges.
-func (it *Item) leadsTo(other *Item, edges func(*Item) []*Item, visited map[*Item]bool) bool {
-	if it == other || it == nil || visited[it] {
-		return it == other
-	}
-	visited[it] = true
-	return slices.ContainsFunc(edges(it), func(next *Item) bool { return next.leadsTo(other, edges, visited) })
-}
-
-func (it *Item) newChild(entry Entry) *Item {
-	child := &Item{
-		Issue: Issue{
-			ID: entry.ID, Type: it.Flow.childType(), Status: StatusOpen, Priority: defaultPriority,
-			Created: it.graph.facts.Now(), ParentID: it.ID,
-		},
-		Record: Record{Version: FormatVersion},
-		Flow:   it.Flow.Child, Parent: it, graph: it.graph,
-	}
-	if child.Flow != nil {
-		child.begin(entry.Body, "prism")
-	}
-	it.graph.items[child.ID] = child
-	return child
-}
-
-func (it *Item) nextChildID() string {
-	it.graph.needAll()
-	last := 0
-	consider := func(id string) {
-		if suffix, under := strings.CutPrefix(id, it.ID+"."); under {
-			number, _ := strconv.Atoi(suffix)
-			last = max(last, number)
-		}
-	}
-	for id := range it.graph.issues {
-		consider(id)
-	}
-	for _, entry := range it.Record.Entries {
-		consider(entry.ID)
-	}
-	return it.ID + "." + strconv.Itoa(last+1)
-}
-
-// follow applies what is new in the child's entry. Text and edges that a person changed through bd
+// followEntry applies what is new in a child's entry. Text and edges that a person changed through bd
 // stay until the plan itself changes them.
-func (it *Item) follow(entry Entry) {
-	mirror := &it.Record.Mirror
-	var after []string
-	for _, key := range entry.After {
-		if other := it.Parent.entryByKey(key); other != nil && entry.Drop == "" {
-			after = append(after, other.ID)
-		}
+func (d *decision) followEntry(child *item.Item, entry record.Entry) {
+	mirror := &child.Record.Mirror
+	if after := child.Parent.Record.Entries.Before(entry); !slices.Equal(after, mirror.After) {
+		child.WaitsFor, mirror.After = mirror.Follow(child.WaitsFor, after), after
+		child.Touch()
 	}
-	if !slices.Equal(after, mirror.After) {
-		it.WaitsFor = unique(append(without(it.WaitsFor, mirror.After), after...))
-		mirror.After = after
-		it.graph.touch(it)
-	}
-	if text := fingerprint(entry.Title, entry.Body); text != mirror.Text {
-		mirror.Key, mirror.Text, it.Title = entry.Key, text, entry.Title
-		if it.Flow == nil {
-			it.Description = entry.Body
+	if text := record.Fingerprint(entry.Title, entry.Body); text != mirror.Text {
+		mirror.Key, mirror.Text, child.Title = entry.Key, text, entry.Title
+		if child.IsTask() {
+			child.Description = entry.Body
 		} else {
-			it.rerequest(entry.Body)
+			d.changeRequest(child, entry.Body)
 		}
-		it.graph.touch(it)
+		child.Touch()
 	}
 }
 
-// rerequest gives a Story the roadmap's new request. One that is under way goes back to take it in.
-func (it *Item) rerequest(request string) {
-	it.prepare()
-	if it.Record.Request == request || !it.Open() || it.invalid != nil {
+// changeRequest gives a Story the roadmap's new request. One that is under way goes back to take it in.
+func (d *decision) changeRequest(story *item.Item, request string) {
+	d.prepare(story)
+	if story.Record.Request == request || !story.Open() || story.Invalid != nil || story.Unreadable != nil {
 		return
 	}
-	if !it.has(Requirements) && textHash(it.Description) == it.Record.Written.Description {
-		it.Description, it.Record.Written.Description = request, textHash(request)
+	m := moveOn(workflow.OnRequest, record.ByPrism, "The Epic's roadmap changed this Story's request.")
+	m.loggedAs = workflow.OnBack
+	d.must(d.fire(story, m, func(rule workflow.Rule) {
+		written := &story.Record.Written.Description
+		if !story.Has(workflow.Requirements) && record.TextHash(story.Description) == *written {
+			story.Description, *written = request, record.TextHash(request)
+		}
+		if story.Record.Request = request; rule.To != workflow.Stay {
+			story.Record.Feedback = append(story.Record.Feedback, m.why)
+		}
+	}))
+}
+
+// revive opens a child that was given up, and is wanted again. A Story's own rules take it from there.
+func (d *decision) revive(child *item.Item) {
+	child.Record.Mirror.Revived = child.Entry().GivenUp
+	switch child.Touch(); {
+	case child.Open():
+	case child.IsTask():
+		d.must(reopenTask(child))
+	case child.At != workflow.Done:
+		child.Status = record.StatusOpen
 	}
-	it.Record.Request = request
-	if first := it.Flow.Steps[0].Name; it.step != first {
-		const why = "The Epic's roadmap changed this Story's request."
-		it.Record.Feedback = append(it.Record.Feedback, why)
-		it.enter(first, Transition{By: "prism", Event: OnBack, Why: why})
-	}
+}
+
+func reopenTask(task *item.Item) *fault.Refusal {
+	return fireOnTask(task, workflow.OnReopen, func(workflow.Rule) {
+		task.Status = record.StatusOpen
+		task.Touch()
+	})
 }
 
 // closeUnwanted closes the children of a cancelled item, and dropped children once the drop is approved.
-func (it *Item) closeUnwanted() {
+func (d *decision) closeUnwanted(it *item.Item) {
+	cancelled, why := it.At == workflow.Cancelled, "dropped from the plan"
+	if cancelled {
+		why = it.ID + " was cancelled"
+	}
 	for _, child := range it.Children {
-		if !child.Open() || it.step != Cancelled && (!child.Dropped() || !it.Step().NeedsApproval()) {
+		if unwanted := cancelled || child.Dropped() && it.Step().NeedsApproval(); !unwanted || !child.Open() {
 			continue
 		}
 		if entry := child.Entry(); entry != nil {
 			entry.GivenUp = it.Record.Revision
 		}
-		why := "dropped from the plan"
-		if it.step == Cancelled {
-			why = it.ID + " was cancelled"
+		giveUp := func(workflow.Rule) {
+			child.Status = record.StatusClosed
+			child.Touch()
 		}
-		child.prepare()
-		if child.Flow != nil && child.invalid == nil {
-			child.cancel(Transition{By: "prism", Why: why})
-			continue
+		switch d.prepare(child); {
+		case child.IsTask() && !it.IsEpic():
+			d.must(fireOnTask(child, workflow.OnCancel, giveUp))
+		case child.IsTask() || child.Invalid != nil || child.Unreadable != nil:
+			giveUp(workflow.Rule{}) // it has no machine to ask
+		default:
+			d.must(d.cancel(child, record.ByPrism, why))
 		}
-		child.Status = StatusClosed
-		it.graph.touch(child)
 	}
 }
 
 // cancel gives an item up. It keeps the code and releases the work tree.
-func (it *Item) cancel(transition Transition) bool {
-	transition.Event = OnCancel
-	if !it.move(Cancelled, transition) {
-		return false
+func (d *decision) cancel(it *item.Item, by, why string) *fault.Refusal {
+	refusal := d.fire(it, moveOn(workflow.OnCancel, by, why), func(workflow.Rule) {
+		it.Record.Approval = nil
+		d.releaseWorkTree(it)
+	})
+	if refusal == nil {
+		d.closeUnwanted(it)
 	}
-	it.Record.Approval = nil
-	it.release()
-	it.closeUnwanted()
-	return true
+	return refusal
 }

@@ -1,119 +1,128 @@
 package lifecycle
 
-import "prism/internal/fault"
+import (
+	"cmp"
+
+	"prism/internal/fault"
+	"prism/lifecycle/change"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
+)
 
 // Event is something that happens to an item.
 type Event interface {
-	// happen changes the item, or refuses.
-	happen(t *turn, it *Item) *fault.Refusal
+	// apply sends the machine what the event amounts to, or refuses.
+	apply(d *decision, it *item.Item) *fault.Refusal
 }
 
 // Decision is what the engine must do about an event, in the order of the fields.
 type Decision struct {
 	// NeedsAll asks for the decision to be made again on the whole store. Nothing else is set.
 	NeedsAll bool
-	Writes   []Write
-	Notes    map[string]Notes
-	Lessons  []Lesson
+	// Refusal says that the event was not taken. Nothing else is set.
+	Refusal *fault.Refusal
+
+	Writes  []record.Write
+	Notes   map[string]record.Notes
+	Lessons []Lesson
 	// StopChecks names an item whose running checks no longer matter.
 	StopChecks string
-	// Job or Commit must be carried out before the next decision.
+	// Setback is the answer to work that was taken, and then did not stand.
+	Setback *fault.Refusal
+	// Job or Commit must be carried out, and then there is another decision to make, on the event Then.
 	Job    *Job
-	Commit *CommitOrder
-	// Again says that the next decision is about the same event. Otherwise it is about a Look.
-	Again   bool
-	Refusal *fault.Refusal
-	Step    Step
+	Commit *change.CommitOrder
+	Then   Event
+	Step   view.Step
 }
 
-// turn is one decision under way.
-type turn struct {
-	*graph
-	decision Decision
-	// passive is set for a person's command, which must not take a work tree from an agent.
-	passive bool
-	// offline is set when only the store may be consulted.
-	offline bool
-	// heard is the last section of the plan that the reader has just sent, and needs no copy of.
-	heard Section
-	// continuing is set when the reader has seen the previous step.
+// decision is one under way, or a query.
+type decision struct {
+	graph *item.Graph
+	facts Facts
+	made  Decision
+	// query is set if nothing will be saved. No claim is then tested, and no work tree taken.
+	query bool
+	// byPerson is set for a person's command, which must not take a work tree from an agent.
+	byPerson bool
+	reader   reader
+	prepared map[*item.Item]bool
+	// flaw is set by must.
+	flaw *fault.Refusal
+}
+
+// reader is whoever gets the step that follows.
+type reader struct {
+	// continuing is set if they have seen the previous step.
 	continuing bool
-	criteria   bool
-	forWorker  bool
-	// setback is a failed check or claim, found on the way to the next step.
-	setback *fault.Refusal
+	// sent is the last section of the plan that they have just handed in, and need no copy of.
+	sent workflow.Section
+	// criteria and worker are as in Look.
+	criteria, worker bool
+}
+
+func newDecision(graph *item.Graph, facts Facts) *decision {
+	return &decision{graph: graph, facts: facts, prepared: map[*item.Item]bool{}}
 }
 
 // Decide returns the change to save for an event, and the step that follows it.
-func (c Catalog) Decide(snapshot Snapshot, id string, event Event, facts Facts) Decision {
-	t := &turn{graph: c.graph(snapshot, facts)}
-	refusal := t.play(id, event)
+func (c Catalog) Decide(snapshot record.Snapshot, id string, event Event, facts Facts) Decision {
+	d := newDecision(c.graph(snapshot, facts), facts)
+	refusal := d.decide(id, event)
+	refusal = cmp.Or(refusal, d.flaw)
 	switch {
-	case t.incomplete:
+	case d.graph.Incomplete:
 		return Decision{NeedsAll: true}
 	case refusal != nil:
 		return Decision{Refusal: refusal}
 	}
-	t.decision.Writes, t.decision.Lessons = t.writes(), t.lessons
-	t.decision.Notes = map[string]Notes{}
-	for id, it := range t.items {
-		if it.notes != nil {
-			t.decision.Notes[id] = *it.notes
-		}
-	}
-	return t.decision
+	d.made.Writes, d.made.Notes = d.graph.Writes(), d.graph.Notes()
+	return d.made
 }
 
-func (t *turn) play(id string, event Event) *fault.Refusal {
-	it, refusal := t.resolve(id)
+func (d *decision) decide(id string, event Event) *fault.Refusal {
+	it, refusal := d.resolve(id)
 	if refusal != nil {
 		return refusal
 	}
 	wasWorking := it.Open() && it.Step().NeedsApproval()
-	if refusal := event.happen(t, it); refusal != nil {
+	if refusal := event.apply(d, it); refusal != nil {
 		return refusal
 	}
-	if wasWorking && !it.Step().NeedsApproval() && it.step != Done {
-		t.decision.StopChecks = it.ID
-	}
-	if t.decision.Again {
-		t.decision.Step = t.describe(position{Item: it, state: Running})
-		return nil
-	}
-	_, submitted := event.(Submit)
-	next, preface := it, ""
-	if epic := it.epic(); submitted && it.step == Done && epic != nil {
-		if epic.prepare(); epic.unreadable == nil && epic.Step().NeedsApproval() {
-			epic.settle() // it may have been prepared while the Story was still open
-			next, preface = epic, it.ending()
-			t.heard, t.continuing = "", false
-		}
-	}
-	at := t.locate(next)
-	if at.unreadable != nil {
-		return at.unreadable
-	}
-	t.decision.Step = t.describe(at)
-	t.decision.Step.Brief = paragraphs(preface, t.decision.Step.Brief)
-	if submitted && at.Item == it {
-		t.decision.Refusal = t.setback
+	if wasWorking && !it.Step().NeedsApproval() && it.At != workflow.Done {
+		d.made.StopChecks = it.ID
 	}
 	// Sending an artifact again is harmless, and lets the submitter hear how the checks ended.
-	t.decision.Again = submitted && t.decision.Job != nil
-	return nil
-}
-
-// epic is the open Epic that a Story belongs to, or nil.
-func (it *Item) epic() *Item {
-	if parent := it.Parent; parent != nil && parent.Type == TypeEpic && parent.Open() && parent.member() {
-		return parent
+	_, submitted := event.(Submit)
+	if d.made.Then = event; !submitted {
+		d.made.Then, _ = event.(Look)
+	}
+	if d.made.Job != nil || d.made.Commit != nil {
+		d.made.Step = d.describe(position{Item: it, state: view.Running}, nil)
+		return nil
+	}
+	next, after := it, (*view.Ending)(nil)
+	if epic := it.Epic(); submitted && it.At == workflow.Done && epic != nil {
+		if d.prepare(epic); epic.Unreadable == nil && epic.Step().NeedsApproval() {
+			d.fireDueRules(epic) // it may have been prepared while the Story was still open
+			next, after, d.reader = epic, view.EndingOf(it), reader{}
+		}
+	}
+	at := d.locate(next)
+	if at.Unreadable != nil {
+		return at.Unreadable
+	}
+	if d.made.Step = d.describe(at, after); !submitted || at.Item != it {
+		d.made.Setback = nil // the next brief tells of it
 	}
 	return nil
 }
 
 // Look asks for the current step. It changes no more than the rules do by themselves.
 type Look struct {
-	// Passive is for showing a step to a person: it takes no work tree.
+	// Passive is for showing a step to a person: it takes no work tree from an agent.
 	Passive bool
 	// Criteria puts the acceptance criteria into a gate's display.
 	Criteria bool
@@ -123,7 +132,7 @@ type Look struct {
 	Worker bool
 }
 
-func (l Look) happen(t *turn, _ *Item) *fault.Refusal { //nolint:unparam // the signature is Event's
-	t.passive, t.criteria, t.continuing, t.forWorker = l.Passive, l.Criteria, l.Started, l.Worker
+func (l Look) apply(d *decision, _ *item.Item) *fault.Refusal { //nolint:unparam // the signature is Event's
+	d.byPerson, d.reader = l.Passive, reader{continuing: l.Started, criteria: l.Criteria, worker: l.Worker}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"prism/internal/prose"
+	"prism/lifecycle/item"
+	"prism/lifecycle/workflow"
 )
 
 // Topic is what an item is about, for finding what the project has learned of it.
@@ -13,41 +15,38 @@ type Topic struct {
 	Files []string
 }
 
-// Lesson is something that the project could learn from: why work was sent back, or, for OnAccept, that it was verified.
+// Lesson is something that the project could learn from: why work was sent back or, for OnAccept, that it was verified.
 type Lesson struct {
 	Item  string
-	Event Trigger
+	Event workflow.Trigger
 	Text  string
 	Topic Topic
 }
 
 // topic is the request, the requirements and the files: those planned and, once there are any, those changed.
-func (it *Item) topic() Topic {
-	topic := Topic{Text: lines(it.Record.Request, it.Description), Files: it.Record.Scope}
-	if kind := it.Step().Kind; it.Record.Work != nil && (kind == Reviewing || kind == Judging) {
-		topic.Files = slices.Concat(topic.Files, it.graph.facts.Changes(it.since()).Paths)
+func (d *decision) topic(it *item.Item) Topic {
+	topic := Topic{Text: prose.Lines(it.Record.Request, it.Description), Files: it.Record.Scope}
+	if it.Record.Work != nil && it.Step().Traits().Judges {
+		topic.Files = slices.Concat(topic.Files, d.facts.Changes(it.Since()).Paths)
 	}
-	if task := it.subject(); task != it {
-		topic.Text = lines(task.Title, topic.Text)
+	if task := it.Subject(); task != it {
+		topic.Text = prose.Lines(task.Title, topic.Text)
 	}
 	return topic
 }
 
-// recalled is the section of a brief that holds what the project has learned. It never passes 1 KB.
-func (it *Item) recalled() string {
-	const heading, budget, longestNote = "Learned in this project", 1000, 300
-	var kept []string
-	for _, note := range it.graph.facts.Recall(it.topic()) {
-		if more := append(kept, prose.Harmless(prose.Shorten(prose.OneLine(note), longestNote))); len(headed(heading, bullets(more))) <= budget { //nolint:gocritic // kept grows only if the note fits
-			kept = more
-		}
+// recall is what the project has learned that an agent should know at this step.
+func (d *decision) recall(it *item.Item) []string {
+	if !it.Step().Delegable() {
+		return nil
 	}
-	return headed(heading, bullets(kept))
+	return d.facts.Recall(d.topic(it))
 }
 
 // teach notes why the item's work was sent back.
-func (it *Item) teach(event Trigger, reasons ...string) {
+func (d *decision) teach(it *item.Item, event workflow.Trigger, reasons ...string) {
 	for _, reason := range reasons {
-		it.graph.lessons = append(it.graph.lessons, Lesson{Item: it.ID, Event: event, Text: fmt.Sprintf("%s\n(while working on: %s)", reason, prose.OneLine(it.Title))})
+		text := fmt.Sprintf("%s\n(while working on: %s)", reason, prose.OneLine(it.Title))
+		d.made.Lessons = append(d.made.Lessons, Lesson{Item: it.ID, Event: event, Text: text})
 	}
 }

@@ -1,94 +1,31 @@
 package lifecycle
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
-	"prism/approval"
 	"prism/internal/fault"
+	"prism/internal/lists"
 	"prism/internal/prose"
+	"prism/lifecycle/blocker"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/remedy"
+	"prism/lifecycle/workflow"
 )
 
-// Approve grants a person's approval of the plan with this digest.
-// The engine admits it only from a channel that counts.
-type Approve struct {
-	Digest string
-	// Grant says how the approval arrived. Its Sum, By and At are filled in here if they are empty.
-	Grant approval.Grant
-}
-
-// approvable returns the item whose plan has this digest: this one or, for an Epic, the Story whose gate it shows.
-func (it *Item) approvable(digest string) (*Item, *fault.Refusal) {
-	named := strings.EqualFold(strings.TrimSpace(digest), it.Plan().Digest())
-	switch {
-	case it.unreadable != nil:
-		return nil, it.unreadable
-	case it.invalid != nil:
-		return nil, it.invalid.refusal()
-	case !it.Open() || it.Step().Kind < Approving && named:
-		return nil, it.wrongStep("approved")
-	case named:
-		return it, nil
-	case it.Step().Kind == Delivering && it.current() != nil:
-		it.current().prepare()
-		return it.current().approvable(digest)
-	case it.Step().Kind < Approving:
-		return nil, fault.Refuse(fault.StaleDigest, it.nextCommand(), "the plan of %s is being written, so there is none to approve", it.ID)
-	default:
-		return nil, fault.Refuse(fault.StaleDigest, it.approveCommand(), "%q is not the digest of the plan as it stands: look at it again", digest)
-	}
-}
-
-// PlanNamed is the plan that an approval of this digest would cover.
-func (v View) PlanNamed(digest string) (approval.Plan, *fault.Refusal) {
-	it, refusal := v.approvable(digest)
-	if refusal != nil {
-		return approval.Plan{}, refusal
-	}
-	return it.Plan(), nil
-}
-
-func (e Approve) happen(t *turn, it *Item) *fault.Refusal {
-	t.passive = true
-	it, refusal := it.approvable(e.Digest)
-	if refusal != nil || it.step != Gate { // beyond the gate, this plan is approved already
-		return refusal
-	}
-	if obstacle := t.obstacle(it); obstacle != nil {
-		return obstacle.refusal()
-	}
-	t.needAll()
-	plan, grant := it.Plan(), e.Grant
-	grant.Sum, grant.At, grant.By = cmp.Or(grant.Sum, plan.Sum()), cmp.Or(grant.At, t.facts.Now()), cmp.Or(grant.By, t.facts.Actor())
-	it.Record.Approval, it.Record.Seen = &grant, &plan
-	it.Record.Repaired = nil    // the new plan may want otherwise
-	it.localNotes().Claim = nil // an old one could close a Task before this approval is saved
-	if !it.move("", Transition{By: grant.By, Event: OnApprove, Why: "plan " + plan.Digest() + ", by " + string(grant.Channel)}) {
-		return fault.Refuse(fault.HumanRequired, it.approveCommand(), "this project counts only approvals that are signed with an allowed key")
-	}
-	it.resetLoops()
-	it.settle()
-	return nil
-}
-
-func (it *Item) approveCommand() string {
-	return "prism approve " + it.ID + when(it.graph.facts.Settings().Signed, " --sign")
-}
-
-func (it *Item) wrongStep(verb string) *fault.Refusal {
-	where := "at " + string(it.step)
+func wrongStep(it *item.Item, verb string) *fault.Refusal {
+	where := "at " + string(it.At)
 	if !it.Open() {
 		where = "closed"
 	}
-	return fault.Refuse(fault.WrongStep, it.nextCommand(), "%s is %s, so it cannot be %s", it.ID, where, verb)
+	return fault.Refuse(fault.WrongStep, remedy.Next(it.ID), "%s is %s, so it cannot be %s", it.ID, where, verb)
 }
 
-func (it *Item) resetLoops() {
-	for _, each := range append([]*Item{it}, it.openChildren()...) {
-		if (each == it || each.Flow == nil) && each.Record.Rounds+each.Record.Failures > 0 {
+func resetLoops(it *item.Item) {
+	for _, each := range append([]*item.Item{it}, lists.Filter(it.OpenChildren(), (*item.Item).IsTask)...) {
+		if each.Record.Rounds+each.Record.Failures > 0 {
 			each.Record.Rounds, each.Record.Failures = 0, 0
-			it.graph.touch(each)
+			each.Touch()
 		}
 	}
 }
@@ -96,81 +33,80 @@ func (it *Item) resetLoops() {
 // Refine sends an item back to its design, and withdraws its approval.
 type Refine struct{ Feedback string }
 
-func (e Refine) happen(t *turn, it *Item) *fault.Refusal {
-	t.passive = true
-	transition := Transition{By: t.facts.Actor(), Event: OnRefine, Why: e.Feedback}
+func (e Refine) apply(d *decision, it *item.Item) *fault.Refusal {
+	d.byPerson = true
 	switch {
-	case it.step == Done && it.Flow.Child == nil && !it.Open():
+	case it.At == workflow.Done && !it.IsEpic() && !it.Open():
 		return fault.Refuse(fault.WrongStep, "prism reopen "+it.ID+" "+prose.ShellWord(e.Feedback),
 			"%s is closed, so it cannot be refined: reopen it for a repair, or start another Story", it.ID)
 	case !it.Open():
-		return fault.Refuse(fault.WrongStep, reopenCommand(it), "%s is closed, so it cannot be refined until it is open again", it.ID)
-	case it.invalid != nil:
-		return it.invalid.refusal()
-	case it.Step().Kind < Approving && it.Record.Approval == nil && slices.Contains(it.Record.Feedback, e.Feedback):
-		// It has been said.
-	case it.Step().Kind < Approving:
-		// The plan is being written already: the feedback joins its next brief.
-		it.Record.Feedback, it.Record.Approval = append(it.Record.Feedback, e.Feedback), nil
-		transition.From, transition.To = it.step, it.step
-		it.log(transition)
-		it.teach(OnRefine, e.Feedback)
+		return fault.Refuse(fault.WrongStep, remedy.Open(it.ID),
+			"%s is closed, so it cannot be refined until it is open again", it.ID)
+	case it.Invalid != nil:
+		return it.Invalid.Refusal()
 	default:
-		it.refine(transition)
+		return d.refine(it, moveOn(workflow.OnRefine, d.facts.Actor(), e.Feedback))
 	}
-	return nil
 }
 
-func (it *Item) refine(transition Transition) {
-	if !it.everApproved() {
-		it.Record.Seen = new(it.Plan())
-	}
-	it.Record.Feedback, it.Record.Approval = append(it.Record.Feedback, transition.Why), nil
-	it.teach(OnRefine, transition.Why)
-	it.move("", transition)
-}
-
-func (it *Item) everApproved() bool {
-	return slices.ContainsFunc(it.Record.History, func(transition Transition) bool { return transition.Event == OnApprove })
+func (d *decision) refine(it *item.Item, m move) *fault.Refusal {
+	return d.fire(it, m, func(rule workflow.Rule) {
+		switch drafting := rule.To == workflow.Stay; {
+		case drafting && it.Record.Approval == nil && slices.Contains(it.Record.Feedback, m.why):
+			return // it has been said
+		case drafting:
+			it.Log(m.transition(it.At, it.At)) // the feedback joins the next brief
+		case !it.EverApproved():
+			it.Record.Seen = new(it.Plan())
+		}
+		it.Record.Feedback, it.Record.Approval = append(it.Record.Feedback, m.why), nil
+		d.teach(it, workflow.OnRefine, m.why)
+	})
 }
 
 // Retry gives an exhausted loop its rounds back, or lets a Story go on in this work tree and branch.
 type Retry struct{}
 
-func (Retry) happen(t *turn, it *Item) *fault.Refusal {
-	t.passive = true
-	at := t.locate(it)
-	it = at.Item
+func (Retry) apply(d *decision, it *item.Item) *fault.Refusal {
+	d.byPerson = true
+	at := d.locate(it)
+	it, found := at.Item, at.blocker
 	switch {
-	case at.state != Blocked:
-		return fault.Refuse(fault.WrongStep, it.nextCommand(), "%s is not blocked, so there is nothing to retry", it.ID)
-	case !strings.Contains(at.obstacle.Cause+at.obstacle.Remedy, it.retryCommand()):
-		return at.obstacle.refusal()
-	case it.exhausted() == nil:
-		t.moveHere(it)
-	case it.Step().Kind == Delivering:
-		it.Record.Findings = nil
+	case found == nil:
+		return fault.Refuse(fault.WrongStep, remedy.Next(it.ID), "%s is not blocked, so there is nothing to retry", it.ID)
+	case found.Kind != blocker.Exhausted && !found.Misplaced():
+		return found.Refusal()
 	}
-	it.resetLoops()
-	it.Record.Revision++
-	it.log(Transition{By: t.facts.Actor(), Event: OnRetry, From: it.step, To: it.step, Why: prose.FirstLine(at.obstacle.Cause)})
-	it.settle()
-	return nil
+	m := moveOn(workflow.OnRetry, d.facts.Actor(), prose.FirstLine(found.Cause))
+	refusal := d.fire(it, m, func(workflow.Rule) {
+		if found.Misplaced() {
+			d.moveHere(it)
+		} else if kindOf(it) == Delivering {
+			it.Record.Findings = nil
+		}
+		resetLoops(it)
+		it.Record.Revision++
+		it.Log(m.transition(it.At, it.At))
+	})
+	if refusal == nil {
+		d.fireDueRules(it)
+	}
+	return refusal
 }
 
 // Cancel gives an item up and keeps the code.
 type Cancel struct{ Reason string }
 
-func (e Cancel) happen(t *turn, it *Item) *fault.Refusal {
-	t.passive = true
-	t.needAll()
+func (e Cancel) apply(d *decision, it *item.Item) *fault.Refusal {
+	d.byPerson = true
+	d.graph.NeedAll()
 	switch {
-	case it.step == Cancelled:
+	case it.At == workflow.Cancelled:
 		return nil
-	case it.invalid != nil && it.Record.Workflow == "":
-		return it.invalid.refusal()
-	case !it.Open() || !it.cancel(Transition{By: t.facts.Actor(), Why: e.Reason}):
-		return it.wrongStep("cancelled")
+	case it.Invalid != nil && !it.Begun():
+		return it.Invalid.Refusal()
+	case !it.Open() || d.cancel(it, d.facts.Actor(), e.Reason) != nil:
+		return wrongStep(it, "cancelled")
 	}
 	return nil
 }
@@ -178,22 +114,21 @@ func (e Cancel) happen(t *turn, it *Item) *fault.Refusal {
 // Reopen repairs a verified Story under the approval that it has.
 type Reopen struct{ Feedback string }
 
-func (e Reopen) happen(t *turn, it *Item) *fault.Refusal {
-	t.passive = true
-	epic := it.Parent
-	if !it.move("", Transition{By: t.facts.Actor(), Event: OnReopen, Why: e.Feedback}) {
-		refusal := fault.Refuse(fault.WrongStep, reopenCommand(it), "%s is not a Story that Prism verified and closed", it.ID)
+func (e Reopen) apply(d *decision, it *item.Item) *fault.Refusal {
+	d.byPerson = true
+	if d.fire(it, moveOn(workflow.OnReopen, d.facts.Actor(), e.Feedback), func(workflow.Rule) {
+		d.teach(it, workflow.OnReopen, e.Feedback)
+		d.askForRepair(it, []record.Finding{{Text: e.Feedback}})
+	}) != nil {
+		way := remedy.Open(it.ID)
 		if it.Open() {
-			refusal.Remedy = "prism refine " + it.ID + " " + prose.ShellWord(e.Feedback)
+			way = "prism refine " + it.ID + " " + prose.ShellWord(e.Feedback)
 		}
-		return refusal
+		return fault.Refuse(fault.WrongStep, way, "%s is not a Story that Prism verified and closed", it.ID)
 	}
-	it.teach(OnReopen, e.Feedback)
-	it.Record.Findings, it.Record.Rejected = []Finding{{Text: e.Feedback}}, it.tree().ID
-	it.settle()
-	it.markHere()
-	if epic != nil && len(epic.Record.Findings) > 0 {
-		epic.prepare()
+	d.fireDueRules(it)
+	if epic := it.Parent; epic != nil && epic.HasFindings() {
+		d.prepare(epic)
 		epic.Record.Findings = nil // this repair is the answer to them
 	}
 	return nil

@@ -1,116 +1,62 @@
 package lifecycle
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
-	"prism/internal/prose"
+	"prism/internal/lists"
+	"prism/lifecycle/blocker"
+	"prism/lifecycle/change"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
 )
 
 // tree is the work tree, less what this item's checks have written.
-func (it *Item) tree() Tree {
-	tree := it.graph.facts.Tree(it.byproducts())
+func (d *decision) tree(it *item.Item) change.Tree {
+	tree := d.facts.Tree(it.Byproducts())
 	tree.Story = it.ID
 	return tree
 }
 
-func (it *Item) byproducts() []string {
-	paths := slices.Clone(it.Record.Byproducts)
-	for _, child := range it.Children {
-		paths = append(paths, child.Record.Byproducts...)
-	}
-	return paths
-}
+// markHere makes the next step's changes count from now.
+func (d *decision) markHere(it *item.Item) { it.Notes().Since = new(d.tree(it).Mark) }
 
-// occupy makes sure that a Story is where its work began, and that no other Story has uncommitted work there.
-func (t *turn) occupy(it *Item) *Obstacle {
-	tree, work := it.tree(), it.Record.Work
-	if tree.Merging {
-		return &Obstacle{"a merge is under way, and its changes would count as the Story's: resolve it and commit", "git commit --no-edit"}
+// blockerInWorkTree finds that a Story is not where its work began, or that another has uncommitted work there.
+func (d *decision) blockerInWorkTree(it *item.Item) *blocker.Blocker {
+	place, work := d.facts.Place(), it.Record.Work
+	if place.Merging {
+		return blocker.Merging()
 	}
 	if work != nil && !work.Provisional {
-		if obstacle := it.misplaced(tree); obstacle != nil || work.Holds {
-			return obstacle
+		if found := d.misplaced(it); found != nil || work.Holds {
+			return found
 		}
 	}
-	rival := t.holderOf(tree.Root)
-	if rival != nil {
-		if paths := t.facts.Changes(rival.Record.Work.Mark).Uncommitted; len(paths) > 0 {
-			return t.occupied(it, rival, paths)
-		}
+	rival := d.holderOf(place.Root)
+	if rival == nil {
+		return nil
 	}
-	if work == nil || work.Provisional && (work.Root != tree.Root || work.Head != tree.Head && !t.continuing) {
-		work = &Work{Mark: tree.Mark, Provisional: true}
-		it.Record.Work, it.localNotes().Since = work, nil
+	d.tree(it)
+	paths := d.facts.Changes(rival.Record.Work.Mark).Uncommitted
+	if len(paths) == 0 {
+		return nil
 	}
-	// A person may approve in one work tree for an agent that works in another.
-	if elsewhere := it.Record.Home != "" && it.Record.Home != tree.Root; !t.passive || rival == nil && !elsewhere {
-		t.take(it, rival)
-	}
-	return nil
+	// On a copy, since what the rules do to the rival is not this decision's to save.
+	trial := newDecision(d.graph.Fresh(), d.facts)
+	rival, _ = trial.resolve(rival.ID)
+	return blocker.OccupiedBy(it.ID, rival.ID, paths, trial.blockerInStore(rival))
 }
 
-// occupied sends a Story to the rival that has uncommitted work in its way, unless that would only send it on.
-func (t *turn) occupied(it, rival *Item, paths []string) *Obstacle {
-	cause := fmt.Sprintf("%s has uncommitted work in this work tree (%s)", rival.ID, someOf(paths, 5))
-	trial := &turn{graph: t.catalog.graph(t.snapshot, t.facts), offline: true}
-	if at := trial.locate(trial.item(rival.ID)); at.obstacle != nil && strings.HasPrefix(at.obstacle.Remedy, nextPrefix) {
-		return &Obstacle{fmt.Sprintf("%s, and %s. Commit that work, use another work tree, or let %s take it over",
-			cause, at.obstacle.Cause, it.ID), it.retryCommand()}
-	}
-	return &Obstacle{fmt.Sprintf("%s. Finish or cancel it, or use another work tree. If these changes belong to %s: `%s`",
-		cause, it.ID, it.retryCommand()), rival.nextCommand()}
-}
-
-// take gives the work tree to a Story.
-func (t *turn) take(it, rival *Item) {
-	tree := it.tree()
-	if rival != nil {
-		rival.prepare()
-		untouched := rival.Record.Work.Branch == tree.Branch && len(rival.openChildren()) == len(rival.Live()) &&
-			len(t.facts.Changes(rival.Record.Work.Mark).Paths) == 0
-		rival.Record.Work.Holds, rival.Record.Work.Provisional = false, untouched
-		t.commitOn(rival) // a crash between the writes must leave no holder rather than two
-	}
-	work := it.Record.Work
-	if work.Branch != tree.Branch {
-		work.Earlier = unique(append(work.Earlier, work.Branch))
-	}
-	work.Root, work.Branch, work.Holds, work.Provisional = tree.Root, tree.Branch, true, false
-}
-
-// release gives up the work tree. Whatever it leaves there is no part of the Stories that wait for it.
-func (it *Item) release() {
-	work := it.Record.Work
-	if work == nil || !work.Holds {
-		return
-	}
-	work.Holds = false
-	for _, waiting := range it.graph.storiesIn(work.Root) {
-		if waiting.Record.Work.Provisional {
-			waiting.prepare()
-			if waiting.Record.Work = nil; work.Root == it.graph.facts.Root() {
-				waiting.Record.Work = &Work{Mark: waiting.tree().Mark, Provisional: true}
-			}
-		}
+func (d *decision) misplaced(it *item.Item) *blocker.Blocker {
+	switch place, work := d.facts.Place(), it.Record.Work; {
+	case work.Root != place.Root:
+		return blocker.InOtherWorkTree(it.ID, work.Root, d.facts.Exists(work.Root))
+	case work.Branch != place.Branch:
+		return blocker.OnOtherBranch(it.ID, work.Mark, place.Branch)
+	default:
+		return nil
 	}
 }
 
-// storiesIn lists the open Stories that hold a work tree or wait for it.
-func (g *graph) storiesIn(root string) []*Item {
-	g.needAll()
-	var stories []*Item
-	for i := range g.snapshot.Issues {
-		if issue := &g.snapshot.Issues[i]; g.placed(issue) && g.item(issue.ID).Record.Work.Root == root {
-			stories = append(stories, g.item(issue.ID))
-		}
-	}
-	return stories
-}
-
-func (t *turn) holderOf(root string) *Item {
-	for _, story := range t.storiesIn(root) {
+func (d *decision) holderOf(root string) *item.Item {
+	for _, story := range d.graph.StoriesIn(root) {
 		if story.Record.Work.Holds {
 			return story
 		}
@@ -118,49 +64,72 @@ func (t *turn) holderOf(root string) *Item {
 	return nil
 }
 
-func (it *Item) misplaced(tree Tree) *Obstacle {
+// holdWorkTree begins or goes on with the work of an approved Story that nothing blocks, in this work tree.
+func (d *decision) holdWorkTree(it *item.Item) {
+	if d.query || it.IsEpic() || !it.Step().NeedsApproval() {
+		return
+	}
+	tree, work := d.tree(it), it.Record.Work
+	if work != nil && work.Holds {
+		return
+	}
+	rival := d.holderOf(tree.Root)
+	if work == nil || work.Provisional && (work.Root != tree.Root || work.Head != tree.Head && !d.reader.continuing) {
+		it.Record.Work, it.Notes().Since = &record.Work{Mark: tree.Mark, Provisional: true}, nil
+	}
+	// A person may approve in one work tree for an agent that works in another.
+	if elsewhere := it.Record.Home != "" && it.Record.Home != tree.Root; !d.byPerson || rival == nil && !elsewhere {
+		d.takeWorkTree(it, rival)
+	}
+}
+
+func (d *decision) takeWorkTree(it, rival *item.Item) {
+	place := d.facts.Place()
+	if rival != nil {
+		d.prepare(rival)
+		untouched := rival.Record.Work.Branch == place.Branch && len(rival.OpenChildren()) == len(rival.Live()) &&
+			len(d.facts.Changes(rival.Record.Work.Mark).Paths) == 0
+		rival.Record.Work.Holds, rival.Record.Work.Provisional = false, untouched
+		rival.WriteFirst() // a crash between the writes must leave no holder rather than two
+	}
 	work := it.Record.Work
-	moveHere := fmt.Sprintf(". To go on here instead: `%s`", it.retryCommand())
-	switch {
-	case work.Root != tree.Root && !it.graph.facts.Exists(work.Root):
-		return &Obstacle{fmt.Sprintf("%s was begun in %s, which is not on this machine", it.ID, work.Root), it.retryCommand()}
-	case work.Root != tree.Root:
-		return &Obstacle{fmt.Sprintf("%s is being worked on in %s%s", it.ID, work.Root, moveHere), "cd " + prose.ShellWord(work.Root)}
-	case work.Branch == tree.Branch:
-		return nil
-	case work.Branch == "":
-		return &Obstacle{it.ID + " was begun on a detached HEAD" + moveHere, "git switch --detach " + work.Head}
-	default:
-		return &Obstacle{
-			fmt.Sprintf("%s was begun on the branch %s%s%s", it.ID, work.Branch,
-				when(tree.Branch == "", ", and HEAD is detached: finish any rebase first"), moveHere),
-			"git switch " + prose.ShellWord(work.Branch),
+	if work.Branch != place.Branch {
+		work.Earlier = lists.Unique(append(work.Earlier, work.Branch))
+	}
+	work.Root, work.Branch, work.Holds, work.Provisional = place.Root, place.Branch, true, false
+}
+
+// releaseWorkTree gives it up. Whatever the Story leaves there is no part of those that wait for it.
+func (d *decision) releaseWorkTree(it *item.Item) {
+	work := it.Record.Work
+	if work == nil || !work.Holds {
+		return
+	}
+	work.Holds = false
+	for _, waiting := range d.graph.StoriesIn(work.Root) {
+		if waiting.Record.Work.Provisional {
+			d.prepare(waiting)
+			if waiting.Record.Work = nil; work.Root == d.facts.Place().Root {
+				waiting.Record.Work = &record.Work{Mark: d.tree(waiting).Mark, Provisional: true}
+			}
 		}
 	}
 }
 
 // moveHere binds a Story to this work tree and branch, on a person's word.
-func (t *turn) moveHere(it *Item) {
-	tree, work := it.tree(), it.Record.Work
-	rival := t.holderOf(tree.Root)
+func (d *decision) moveHere(it *item.Item) {
+	tree, work := d.tree(it), it.Record.Work
+	rival := d.holderOf(tree.Root)
 	if rival == it {
 		rival = nil
 	}
 	switch {
 	case work == nil && rival != nil:
-		it.Record.Work = &Work{Mark: rival.Record.Work.Mark} // the changes were this Story's all along
+		it.Record.Work = &record.Work{Mark: rival.Record.Work.Mark} // the changes were this Story's all along
 		it.Record.Work.Story = it.ID
-	case work == nil || work.Root != tree.Root && t.facts.Exists(work.Root):
-		it.Record.Work = &Work{Mark: tree.Mark}
+	case work == nil || work.Root != tree.Root && d.facts.Exists(work.Root):
+		it.Record.Work = &record.Work{Mark: tree.Mark}
 	}
-	it.localNotes().Since = nil
-	t.take(it, rival)
-}
-
-// since is where the work of the current step began.
-func (it *Item) since() Mark {
-	if mark := it.localNotes().Since; mark != nil && it.Step().Kind != Judging {
-		return *mark
-	}
-	return it.Record.Work.Mark
+	it.Notes().Since = nil
+	d.takeWorkTree(it, rival)
 }

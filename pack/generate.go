@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"prism/lifecycle"
+	"prism/lifecycle/workflow"
 )
 
 const (
@@ -54,17 +55,17 @@ func agents(catalog lifecycle.Catalog) map[string]string {
 }
 
 // addRoutes adds the Router of a workflow's type, and a Role for each step of any workflow of that type.
-func addRoutes(files map[string]string, catalog lifecycle.Catalog, first *lifecycle.Workflow) {
-	var steps []lifecycle.StepDef
+func addRoutes(files map[string]string, catalog lifecycle.Catalog, first *workflow.Workflow) {
+	var steps []workflow.Step
 	for _, flow := range catalog {
 		for _, step := range flow.Steps {
-			known := slices.ContainsFunc(steps, func(other lifecycle.StepDef) bool { return other.Name == step.Name })
+			known := slices.ContainsFunc(steps, func(other workflow.Step) bool { return other.Name == step.Name })
 			if flow.Type == first.Type && step.Delegable() && !known {
 				steps = append(steps, step)
 			}
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b lifecycle.StepDef) int {
+	slices.SortStableFunc(steps, func(a, b workflow.Step) int {
 		return slices.Index(first.Phases, a.Phase) - slices.Index(first.Phases, b.Phase)
 	})
 	var names []string

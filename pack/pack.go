@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // The agents that can be run.
@@ -76,7 +76,7 @@ func Write(root string, reader, editor Provider) error {
 }
 
 // Envelope is the message for LifecycleRoot. Only its first two lines choose the Role, so no brief can.
-func Envelope(step lifecycle.Step, brief string) string {
+func Envelope(step view.Step, brief string) string {
 	return fmt.Sprintf("ROUTE=%s\nSTEP=%s\nITEM_ID=%s\nITEM_TYPE=%s\nBEADS_CONTEXT:\n%s",
 		step.Type, step.Step, step.ID, step.Type, brief)
 }

@@ -10,7 +10,8 @@ import (
 	"prism/approval"
 	"prism/epic"
 	"prism/internal/host"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/workflow"
 	"prism/story"
 )
 
@@ -56,9 +57,9 @@ type route struct {
 }
 
 type task struct {
-	Step  lifecycle.StepName `json:"step"`
-	Phase string             `json:"phase,omitempty"`
-	Role  string             `json:"role,omitempty"`
+	Step  workflow.StepName `json:"step"`
+	Phase string            `json:"phase,omitempty"`
+	Role  string            `json:"role,omitempty"`
 }
 
 type approvalOwner struct {
@@ -85,11 +86,11 @@ type lockedFile struct {
 func describeOwnership(hostFiles, extra Files) ownership {
 	o := ownership{
 		Version: 21,
-		Beads:   storedLabels{lifecycle.LabelMember, lifecycle.LabelApproved, map[string][]string{}},
+		Beads:   storedLabels{record.LabelMember, record.LabelApproved, map[string][]string{}},
 		Approval: approvalOwner{"person", []approval.Channel{
 			approval.Terminal, approval.Dashboard, approval.Chat, approval.Signed,
 		}},
-		ChildGraph: words{lifecycle.TypeEpic: lifecycle.TypeStory, lifecycle.TypeStory: lifecycle.TypeTask},
+		ChildGraph: words{record.TypeEpic: record.TypeStory, record.TypeStory: record.TypeTask},
 		SurfaceOwnership: words{
 			"transitions": "lifecycle", "story_steps": "story", "epic_steps": "epic", "beads_writes": "internal/engine",
 			"hosts": "internal/host", "skills": "plugins/source",
@@ -106,12 +107,12 @@ func describeOwnership(hostFiles, extra Files) ownership {
 			o.Interfaces = append(o.Interfaces, entry)
 		}
 	}
-	for _, flow := range []*lifecycle.Workflow{story.Full, story.Light, epic.Workflow} {
+	for _, flow := range []*workflow.Workflow{story.Full, story.Light, epic.Workflow} {
 		o.Beads.Phases[flow.Type] = flow.Phases
 		r := route{Workflow: flow.Name, Type: flow.Type}
 		for _, step := range flow.Steps {
 			r.Steps = append(r.Steps, task{step.Name, step.Phase, step.Role})
-			if step.Kind == lifecycle.Implementing || step.Kind == lifecycle.Reviewing {
+			if step.Traits().OnTask {
 				o.TaskStates[flow.Name] = append(o.TaskStates[flow.Name], task{Step: step.Name, Role: step.Role})
 			}
 		}

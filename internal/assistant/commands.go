@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"prism/internal/config"
-	"prism/internal/prose"
+	"prism/internal/markdown"
 )
 
 type command struct {
@@ -91,7 +91,7 @@ func (c *Chat) help(context.Context, string) error {
 	for _, known := range commands() {
 		rows = append(rows, []string{"`" + known.name + "` " + known.arguments, known.help})
 	}
-	c.say(Document, "%s", prose.Table([]string{"Type", "To"}, append(rows, [][]string{
+	c.say(Document, "%s", markdown.Table([]string{"Type", "To"}, append(rows, [][]string{
 		{"!COMMAND", "Run it in a shell, unseen by the model"},
 		{"Esc", "Interrupt"},
 		{"Alt-Enter, Ctrl-J", "Begin a new line"},

@@ -20,6 +20,7 @@ import (
 	"prism/internal/config"
 	"prism/internal/engine"
 	"prism/internal/process"
+	"prism/lifecycle"
 )
 
 // serveOllama starts the real server on a port of its own, with no model and no way out but a proxy that refuses.
@@ -90,7 +91,7 @@ func TestRealOllama(t *testing.T) {
 	for _, flow := range engine.Catalog {
 		for _, step := range flow.Steps {
 			if step.TakesArtifact() {
-				schema, _ := json.Marshal(flow.Schema(step))
+				schema, _ := json.Marshal(lifecycle.Schema(flow, step))
 				reply, err = ask(model, "x", provider.Request{MaxTokens: 3, Schema: schema})
 				require.NoError(t, err, step.Name)
 				assert.True(t, strings.HasPrefix(reply.Message.Text, "{"),

@@ -16,6 +16,8 @@ import (
 	"prism/internal/runner"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 	"prism/story"
 )
 
@@ -53,7 +55,7 @@ func (c *Chat) story(ctx context.Context, request string) error {
 	if err != nil {
 		return err
 	}
-	if step.State == lifecycle.Finished || step.State == lifecycle.Blocked {
+	if step.State == view.Finished || step.State == view.Blocked {
 		c.say(Heading, "%s · %s", step.ID, step.State)
 		c.say(Output, "%s", step.Brief)
 	} else {
@@ -94,10 +96,10 @@ func (c *Chat) awaitedApproval(ctx context.Context) string {
 	if id == "" {
 		return ""
 	}
-	var open []lifecycle.Step
+	var open []view.Step
 	e, err := engine.Open(c.session.Dir)
 	if err == nil {
-		open, err = e.Overview(ctx) // unlike Next, it starts no check
+		open, err = e.QuickOverview(ctx) // unlike Next, it starts no check
 	}
 	if err != nil {
 		return fmt.Sprintf("%s cannot be read: %v. Nothing may change until it can, or the user types /clear", id, err)
@@ -111,7 +113,7 @@ func (c *Chat) awaitedApproval(ctx context.Context) string {
 		if step.ID != id {
 			continue
 		}
-		if _, definition := engine.Definition(step); definition.Kind <= lifecycle.Approving {
+		if _, definition := engine.Definition(step); definition.Stage() <= workflow.AtGate {
 			return id + " is not approved: nothing may change until the user approves its plan, with /story"
 		}
 	}
@@ -136,7 +138,7 @@ func (u *runUI) Working(turn runner.Turn) {
 
 func (u *runUI) Worked(turn runner.Turn) { u.chat.say(Notice, "→ %.300s", turn.Summary) }
 
-func (u *runUI) Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error) {
+func (u *runUI) Ask(ctx context.Context, step view.Step) (dialogue.Outcome, error) {
 	return dialogue.Ask(ctx, u.engine, chatPerson{u.chat, u.engine}, step)
 }
 
@@ -165,7 +167,7 @@ func (p chatPerson) Answer(ctx context.Context, question string) (string, error)
 	return p.chat.ui.Ask(ctx, Question{Text: question})
 }
 
-func (p chatPerson) Approve(ctx context.Context, gate lifecycle.Step) (lifecycle.Step, error) {
+func (p chatPerson) Approve(ctx context.Context, gate view.Step) (view.Step, error) {
 	grant := approval.Grant{Channel: approval.Terminal, Evidence: "prompt"}
 	next, err := p.engine.Approve(ctx, gate.ID, gate.Digest, grant)
 	if err == nil {

@@ -7,7 +7,8 @@ import (
 	"prism/internal/engine"
 	"prism/internal/local"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/view"
 )
 
 // Item is the ID as given or, if it is empty, the item that a command without one means here, or "".
@@ -17,7 +18,7 @@ func (c *Conversation) Item(ctx context.Context, id string) string {
 	}
 	r := c.load()
 	if r.Epic != "" {
-		if overview, _ := c.engine.Overview(ctx); find(overview, r.Item) == nil {
+		if overview, _ := c.engine.QuickOverview(ctx); find(overview, r.Item) == nil {
 			return r.Epic
 		}
 	}
@@ -25,25 +26,25 @@ func (c *Conversation) Item(ctx context.Context, id string) string {
 }
 
 // Bind binds the conversation to a step that is about to be printed, and returns the step as it should read here.
-func (c *Conversation) Bind(step lifecycle.Step) (lifecycle.Step, error) {
+func (c *Conversation) Bind(step view.Step) (view.Step, error) {
 	if c == nil {
 		return step, nil
 	}
 	err := c.update(func(r *record) {
 		r.Paused = r.Paused && r.Item == step.ID
 		r.Item, r.Epic, r.Project = step.ID, step.Epic, ""
-		if step.State == lifecycle.Finished {
+		if step.State == view.Finished {
 			r.Item, r.Epic = step.Epic, ""
 		}
 		r.rememberGate(step)
-		if step.State == lifecycle.AtGate {
+		if step.State == view.AtGate {
 			advice := ""
 			switch {
 			case c.engine.Config.Signed():
 			case r.Hooked.IsZero():
 				advice = "Prism's hooks are not running here, so a reply cannot approve: `prism doctor` says how to turn them on."
 			default:
-				step = step.OfferingChat()
+				step.Brief = brief.GateInChat(step)
 			}
 			step.Instruction = prose.Join(" ", step.Instruction, advice, r.Notice)
 		}
@@ -68,8 +69,8 @@ func (c *Conversation) ForgetGates() error {
 
 // rememberGate keeps the gate that the step shows, and those of other items that still await a first reply.
 // Showing the same gate again does not make the next reply a first one.
-func (r *record) rememberGate(step lifecycle.Step) {
-	atGate := step.State == lifecycle.AtGate
+func (r *record) rememberGate(step view.Step) {
+	atGate := step.State == view.AtGate
 	same := func(g gate) bool { return atGate && g.Item == step.ID && g.Digest == step.Digest }
 	r.Gates = slices.DeleteFunc(r.Gates, func(g gate) bool {
 		return !same(g) && (g.Item == step.ID || g.FirstReply != "")
@@ -80,7 +81,7 @@ func (r *record) rememberGate(step lifecycle.Step) {
 }
 
 // step returns the current step of the work that the conversation is bound to, or nil if there is none.
-func (r *record) step(overview []lifecycle.Step) *lifecycle.Step {
+func (r *record) step(overview []view.Step) *view.Step {
 	step := find(overview, r.Item)
 	if step == nil {
 		step = find(overview, r.Epic)
@@ -91,14 +92,14 @@ func (r *record) step(overview []lifecycle.Step) *lifecycle.Step {
 	return step
 }
 
-func find(overview []lifecycle.Step, id string) *lifecycle.Step {
-	if i := slices.IndexFunc(overview, func(step lifecycle.Step) bool { return step.ID == id }); i >= 0 {
+func find(overview []view.Step, id string) *view.Step {
+	if i := slices.IndexFunc(overview, func(step view.Step) bool { return step.ID == id }); i >= 0 {
 		return &overview[i]
 	}
 	return nil
 }
 
-func approved(step *lifecycle.Step) bool {
+func approved(step *view.Step) bool {
 	_, definition := engine.Definition(*step)
 	return definition.NeedsApproval()
 }

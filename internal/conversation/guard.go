@@ -10,7 +10,7 @@ import (
 
 	"prism/internal/guard"
 	"prism/internal/host"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // guard returns the reason to deny a tool call, or "".
@@ -28,8 +28,8 @@ func (c *Conversation) guard(ctx context.Context, event host.Event) (string, err
 	}
 
 	// Most calls are harmless, and need no look at the store. If it cannot be read, nothing is denied.
-	overview := sync.OnceValue(func() []lifecycle.Step {
-		steps, failure := c.engine.Overview(ctx)
+	overview := sync.OnceValue(func() []view.Step {
+		steps, failure := c.engine.QuickOverview(ctx)
 		err = errors.Join(err, failure)
 		return steps
 	})
@@ -65,9 +65,9 @@ func effectsOf(tool host.Tool, dir string) guard.Effects {
 	return effects
 }
 
-func denial(violation *guard.Violation, step *lifecycle.Step) string {
+func denial(violation *guard.Violation, step *view.Step) string {
 	next := fmt.Sprintf("Run `prism lifecycle next %s` and do that step.", step.ID)
-	if step.State == lifecycle.AtGate {
+	if step.State == view.AtGate {
 		next = fmt.Sprintf("Show the person the approval request from `prism lifecycle next %s`, and stop.", step.ID)
 	}
 	switch violation.Offence {

@@ -11,7 +11,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestTheGuardHoldsExactlyWhileThePlanIsUnapproved(t *testing.T) {
@@ -103,7 +103,7 @@ func TestPauseLiftsOnlyTheEditGuard(t *testing.T) {
 	c.say(" Prism pause.\r\n")
 	assert.Empty(t, c.edit("a.txt"))
 	assert.NotEmpty(t, c.bash("bd label add "+gate.ID+" human:approved"))
-	assert.Equal(t, lifecycle.AtGate, c.state(gate))
+	assert.Equal(t, view.AtGate, c.state(gate))
 	c.say("prism pause off")
 	assert.NotEmpty(t, c.edit("a.txt"))
 
@@ -154,7 +154,7 @@ func TestTheGuardOutlivesTheLocalFolder(t *testing.T) {
 	c.Sh("rm -rf .prism")
 	assert.Contains(t, c.edit("a.txt"), gate.ID+" is not approved yet")
 	c.say("approve")
-	assert.Equal(t, lifecycle.AtGate, c.state(gate), "which plan was shown is not known any more")
+	assert.Equal(t, view.AtGate, c.state(gate), "which plan was shown is not known any more")
 }
 
 func TestAHostThatNamesNoSessionInItsShell(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"prism/internal/host"
 	"prism/internal/local"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // Hook handles one event, and returns what to say to it: see host.Event.Reply. Outside a project that uses Prism it
@@ -83,7 +83,7 @@ func exists(path string) bool {
 
 // remind says in one line what is open.
 func (c *Conversation) remind(ctx context.Context, event host.Event) (string, error) {
-	overview, err := c.engine.Overview(ctx)
+	overview, err := c.engine.QuickOverview(ctx)
 	if err != nil || event.Subagent {
 		return "", err
 	}
@@ -92,7 +92,7 @@ func (c *Conversation) remind(ctx context.Context, event host.Event) (string, er
 		return fmt.Sprintf("Prism: this conversation works on %s. `prism lifecycle next` gives the current step.",
 			describe(*step)), nil
 	}
-	open := slices.DeleteFunc(overview, func(step lifecycle.Step) bool { return step.Epic != "" })
+	open := slices.DeleteFunc(overview, func(step view.Step) bool { return step.Epic != "" })
 	if len(open) == 0 {
 		return "", nil
 	}
@@ -104,7 +104,7 @@ func (c *Conversation) remind(ctx context.Context, event host.Event) (string, er
 		describe(open[0]), others, open[0].ID), nil
 }
 
-func describe(step lifecycle.Step) string {
+func describe(step view.Step) string {
 	const longestTitle = 60
 	return fmt.Sprintf("%s %.*q, at %s", step.ID, longestTitle, step.Title, step.Label())
 }

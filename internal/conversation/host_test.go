@@ -11,7 +11,7 @@ import (
 
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -35,13 +35,13 @@ func newChat(p *testkit.Project, id string) *chat {
 }
 
 // atGate is a new project's conversation, with working hooks, that has just been shown a gate.
-func atGate(t *testing.T) (*chat, lifecycle.Step) {
+func atGate(t *testing.T) (*chat, view.Step) {
 	t.Parallel()
 	c := newChat(testkit.New(t), "one")
 	return c, c.plan()
 }
 
-func (c *chat) plan() lifecycle.Step {
+func (c *chat) plan() view.Step {
 	require.Empty(c.T, c.bash("prism lifecycle start Greet"))
 	return c.Gate(testkit.Tasks(1))
 }
@@ -93,4 +93,4 @@ func (c *chat) say(message string) string {
 	return answer
 }
 
-func (c *chat) state(item lifecycle.Step) lifecycle.State { return c.person.Next(item.ID).State }
+func (c *chat) state(item view.Step) view.State { return c.person.Next(item.ID).State }

@@ -10,7 +10,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestOnlyPlainAssentApproves(t *testing.T) {
@@ -21,12 +21,12 @@ func TestOnlyPlainAssentApproves(t *testing.T) {
 	} {
 		c.say(message)
 		c.Next(gate.ID) // showing the gate again makes no reply a first one
-		require.Equal(t, lifecycle.AtGate, c.state(gate), message)
+		require.Equal(t, view.AtGate, c.state(gate), message)
 	}
 	assert.Contains(t, c.say("go ahead"), `ask for the plain word "approve"`)
 
 	c.say("LGTM")
-	require.Equal(t, lifecycle.Working, c.state(gate))
+	require.Equal(t, view.Working, c.state(gate))
 	record := string(c.Issue(gate.ID).Metadata["prism"])
 	assert.Contains(t, record, "LGTM")
 	assert.Contains(t, record, "marked the turn as typed")
@@ -52,11 +52,11 @@ func TestAChangedPlanIsNotApproved(t *testing.T) {
 	c, gate := atGate(t)
 	c.Bd("update", gate.ID, "--design", "Something else entirely.")
 	c.say("approve")
-	require.Equal(t, lifecycle.AtGate, c.state(gate))
+	require.Equal(t, view.AtGate, c.state(gate))
 
 	assert.Contains(t, c.Next(gate.ID).Instruction, "its plan changed after it was shown")
 	c.say("/prism:lifecycle approve")
-	assert.Equal(t, lifecycle.Working, c.state(gate))
+	assert.Equal(t, view.Working, c.state(gate))
 }
 
 func TestALateMarkIsReadBeforeAnyCommand(t *testing.T) {
@@ -73,7 +73,7 @@ func TestALateMarkIsReadBeforeAnyCommand(t *testing.T) {
 	c.mark("human")
 	assert.Contains(t, c.hook("Stop", nil), "the person approved", "an agent that stops unaware is sent on")
 	assert.Empty(t, c.hook("Stop", nil))
-	assert.Equal(t, lifecycle.Working, c.state(gate))
+	assert.Equal(t, view.Working, c.state(gate))
 }
 
 func TestWorkersAndSubagentsApproveNothing(t *testing.T) {
@@ -81,10 +81,10 @@ func TestWorkersAndSubagentsApproveNothing(t *testing.T) {
 	c.mark("human")
 	c.hook("UserPromptSubmit", fields{"prompt": "approve", "agent_id": "helper"})
 	c.person.With("PRISM_WORKER=1").Run(c.payload("UserPromptSubmit", fields{"prompt": "approve"}), "prism", "hook")
-	require.Equal(t, lifecycle.AtGate, c.state(gate))
+	require.Equal(t, view.AtGate, c.state(gate))
 
 	c.say("Ship it")
-	assert.Equal(t, lifecycle.Working, c.state(gate), "neither of them used up the first reply")
+	assert.Equal(t, view.Working, c.state(gate), "neither of them used up the first reply")
 }
 
 func TestTwoTerminalsKeepToTheirOwnItems(t *testing.T) {
@@ -98,11 +98,11 @@ func TestTwoTerminalsKeepToTheirOwnItems(t *testing.T) {
 	assert.Empty(t, three.say("approve"))
 	assert.Empty(t, three.edit("a.txt"))
 	two.say("approve " + first.ID)
-	require.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.AtGate},
-		[]lifecycle.State{one.state(first), one.state(second)})
+	require.Equal(t, []view.State{view.AtGate, view.AtGate},
+		[]view.State{one.state(first), one.state(second)})
 	two.say("approve")
-	assert.Equal(t, []lifecycle.State{lifecycle.AtGate, lifecycle.Working},
-		[]lifecycle.State{one.state(first), one.state(second)})
+	assert.Equal(t, []view.State{view.AtGate, view.Working},
+		[]view.State{one.state(first), one.state(second)})
 }
 
 func TestTwoGatesInOneTurnNeedAName(t *testing.T) {
@@ -110,18 +110,18 @@ func TestTwoGatesInOneTurnNeedAName(t *testing.T) {
 	second := c.plan()
 	assert.Contains(t, c.say("approve"), "several plans")
 	c.say("Approve " + first.ID)
-	assert.Equal(t, []lifecycle.State{lifecycle.Working, lifecycle.AtGate},
-		[]lifecycle.State{c.state(first), c.state(second)})
+	assert.Equal(t, []view.State{view.Working, view.AtGate},
+		[]view.State{c.state(first), c.state(second)})
 }
 
 func TestOnlyTheUserAddsWordsOfAssent(t *testing.T) {
 	c, gate := atGate(t)
 	c.say("Hyväksyn")
-	require.Equal(t, lifecycle.AtGate, c.state(gate))
+	require.Equal(t, view.AtGate, c.state(gate))
 	c.person.Must("prism", "config", "assent", "hyväksyn")
 	assert.NotContains(t, c.Read(".prism/config.yaml"), "assent")
 	c.say("Hyväksyn")
-	assert.Equal(t, lifecycle.Working, c.state(gate))
+	assert.Equal(t, view.Working, c.state(gate))
 }
 
 func TestWithoutHooksTheGateSendsThePersonToATerminal(t *testing.T) {
@@ -144,7 +144,7 @@ func TestAGateThatABatchPassedWasNotShown(t *testing.T) {
 	gate := c.Submit(c.Step("lifecycle", "epics"), testkit.Spec+testkit.Design+oneStory)
 	require.Contains(t, c.Must("prism", "lifecycle", "epics"), "Ending state")
 	c.say("Looks good")
-	assert.Equal(t, lifecycle.AtGate, c.state(gate))
+	assert.Equal(t, view.AtGate, c.state(gate))
 }
 
 func TestASignedProjectTakesNoChatApproval(t *testing.T) {
@@ -153,6 +153,6 @@ func TestASignedProjectTakesNoChatApproval(t *testing.T) {
 	assert.NotContains(t, c.Next(gate.ID).Brief, `reply "approve"`)
 	c.say("approve")
 	again := c.Next(gate.ID)
-	assert.Equal(t, lifecycle.AtGate, again.State)
+	assert.Equal(t, view.AtGate, again.State)
 	assert.Contains(t, again.Instruction, "--sign")
 }

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"time"
@@ -13,7 +14,7 @@ import (
 // It looks at a few files, and starts no process.
 func (s *Server) changes(w http.ResponseWriter, r *http.Request) {
 	const interval = 100 * time.Millisecond
-	stamps := map[string]func() string{"work": s.workStamp}
+	stamps := map[string]func() string{"work": func() string { return s.workStamp(r.Context()) }}
 	if m, err := memory.Open(s.dir); err == nil { // the memory's page reports the error
 		stamps["memory"] = m.Stamp
 	}
@@ -36,13 +37,13 @@ func (s *Server) changes(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Server) workStamp() string {
+func (s *Server) workStamp(ctx context.Context) string {
 	const blindInterval = 5 * time.Second
 	e, err := engine.Open(s.dir)
 	if err != nil {
 		return err.Error()
 	}
-	if stamp := e.Stamp(); stamp != "" {
+	if stamp := e.Stamp(ctx); stamp != "" {
 		return stamp
 	}
 	return time.Now().Truncate(blindInterval).String()

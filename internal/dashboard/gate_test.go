@@ -17,11 +17,12 @@ import (
 
 	"prism/internal/test/browsertest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // atGate is a page that shows a plan at its gate.
-func atGate(t *testing.T) (p *testkit.Project, gate lifecycle.Step, page *browsertest.Page, address string) {
+func atGate(t *testing.T) (p *testkit.Project, gate view.Step, page *browsertest.Page, address string) {
 	t.Parallel()
 	p = testkit.New(t)
 	gate = p.Gate(testkit.Tasks(2))
@@ -75,7 +76,7 @@ func TestBrowserNeverApprovesAPlanEditedAfterItLoaded(t *testing.T) {
 	p.Bd("update", gate.ID, "--design", "A first edit.")
 	page.Await(".decision", changed)
 	page.Press(".decision button", "Approve")
-	assert.Equal(t, lifecycle.AtGate, p.Next(gate.ID).State)
+	assert.Equal(t, view.AtGate, p.Next(gate.ID).State)
 
 	// The page has not heard of the edit, and sends the digest on the screen.
 	require.NoError(t, proto.NetworkEnable{}.Call(page))
@@ -89,12 +90,12 @@ func TestBrowserNeverApprovesAPlanEditedAfterItLoaded(t *testing.T) {
 	page.Await("#toast", "Not approved")
 	page.Await(".decision", changed)
 	page.Await("main", "A second edit.")
-	assert.NotContains(t, p.Issue(gate.ID).Labels, lifecycle.LabelApproved)
+	assert.NotContains(t, p.Issue(gate.ID).Labels, record.LabelApproved)
 
 	page.Press(".decision button", "I have read the new plan")
 	page.Press(".decision button", "Approve")
 	page.Await("[aria-current=step]", "implement")
-	assert.Contains(t, p.Issue(gate.ID).Labels, lifecycle.LabelApproved)
+	assert.Contains(t, p.Issue(gate.ID).Labels, record.LabelApproved)
 }
 
 func TestBrowserOffersNoApprovalToAnAgentOrWhereItMustBeSigned(t *testing.T) {
@@ -130,7 +131,7 @@ func TestBrowserRefusesAnotherPageAndOneWithoutTheToken(t *testing.T) {
 		`.then(reply => reply.status, () => 0)`
 	route := address + "api/items/" + gate.ID + "/approve"
 	browsertest.Value[int](page, approve, route, gate.Digest)
-	assert.Equal(t, lifecycle.AtGate, p.Next(gate.ID).State)
+	assert.Equal(t, view.AtGate, p.Next(gate.ID).State)
 
 	page.Open(address).Await("#yours", "Greet people")
 	assert.Equal(t, http.StatusOK, browsertest.Value[int](page, approve, route, gate.Digest),

@@ -85,7 +85,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("GET /api/changes", s.changes)
 	mux.Handle("GET /api/board", answer(withEngine(s, board)))
-	mux.Handle("GET /api/items/{id}", answer(withEngine(s, dossier)))
+	mux.Handle("GET /api/items/{id}", answer(withEngine(s, itemView)))
 	mux.Handle("GET /api/items/{id}/diff", answer(withEngine(s, diff)))
 	mux.Handle("POST /api/items/{id}/approve", answerChange(withEngine(s, approve)))
 	mux.Handle("POST /api/items/{id}/refine", answerChange(withEngine(s, refine)))

@@ -16,7 +16,7 @@ import (
 
 	"prism/internal/dashboard"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 type reply struct {
@@ -103,7 +103,7 @@ func TestOnlyAPersonWithTheTokenChangesAnything(t *testing.T) {
 	signed := request(t, address+item+"/approve", digest)
 	assert.Equal(t, http.StatusForbidden, signed.status)
 	assert.Contains(t, signed.body, "--sign")
-	assert.Equal(t, lifecycle.AtGate, p.Next(gate.ID).State)
+	assert.Equal(t, view.AtGate, p.Next(gate.ID).State)
 
 	p.Git("checkout", ".prism")
 	assert.Equal(t, http.StatusOK, request(t, address+item+"/approve", digest, "Origin", origin).status)

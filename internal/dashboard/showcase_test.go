@@ -18,7 +18,7 @@ import (
 	"prism/internal/skills"
 	"prism/internal/test/browsertest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 var shots = flag.String("shots", "", "save a screenshot of each page in this folder")
@@ -31,12 +31,12 @@ func shoot(t *testing.T, page *browsertest.Page, name string) {
 	}
 }
 
-func start(p *testkit.Project, request string, flags ...string) lifecycle.Step {
+func start(p *testkit.Project, request string, flags ...string) view.Step {
 	return p.Step(append([]string{"lifecycle", "start", request}, flags...)...)
 }
 
 // secondGate is a Story that was sent back once, and has come to its gate again.
-func secondGate(p *testkit.Project) lifecycle.Step {
+func secondGate(p *testkit.Project) view.Step {
 	fixture := p.In(filepath.Join(testkit.Checkout(), "internal/dashboard/testdata"))
 	plan := fixture.Read("first-plan.yaml")
 	gate := p.Submit(start(p, "Export the order report as CSV"), fixture.Read("requirements.yaml")+plan)

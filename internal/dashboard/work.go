@@ -6,7 +6,8 @@ import (
 
 	"prism/approval"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/view"
 )
 
 func withEngine[T any](s *Server, use func(*http.Request, *engine.Engine) (T, error)) endpoint[T] {
@@ -29,7 +30,7 @@ type rights struct {
 func rightsIn(e *engine.Engine) rights { return rights{ReadOnly() != nil, e.Config.Signed()} }
 
 type boardReply struct {
-	lifecycle.Board
+	view.Board
 	rights
 	Project string `json:"project"`
 }
@@ -39,18 +40,18 @@ func board(r *http.Request, e *engine.Engine) (boardReply, error) {
 	return boardReply{board, rightsIn(e), filepath.Base(e.Project)}, err
 }
 
-type dossierReply struct {
-	lifecycle.Dossier
+type itemReply struct {
+	view.Item
 	rights
 }
 
-func dossier(r *http.Request, e *engine.Engine) (dossierReply, error) {
-	dossier, err := e.Dossier(r.Context(), r.PathValue("id"))
-	return dossierReply{dossier, rightsIn(e)}, err
+func itemView(r *http.Request, e *engine.Engine) (itemReply, error) {
+	page, err := e.ItemView(r.Context(), r.PathValue("id"))
+	return itemReply{page, rightsIn(e)}, err
 }
 
 // diff leaves out the text of files that a page could not show in good time.
-func diff(r *http.Request, e *engine.Engine) (lifecycle.Diff, error) {
+func diff(r *http.Request, e *engine.Engine) (change.Diff, error) {
 	const longestPatch = 200 << 10
 	room := 10 * longestPatch
 	diff, err := e.WholeDiff(r.Context(), r.PathValue("id"))
@@ -63,18 +64,18 @@ func diff(r *http.Request, e *engine.Engine) (lifecycle.Diff, error) {
 	return diff, err
 }
 
-func approve(r *http.Request, e *engine.Engine) (lifecycle.Step, error) {
+func approve(r *http.Request, e *engine.Engine) (view.Step, error) {
 	digest, err := wordsField(r, "digest")
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	return e.Approve(r.Context(), r.PathValue("id"), digest, approval.Grant{Channel: approval.Dashboard})
 }
 
-func refine(r *http.Request, e *engine.Engine) (lifecycle.Step, error) {
+func refine(r *http.Request, e *engine.Engine) (view.Step, error) {
 	feedback, err := wordsField(r, "feedback")
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	return e.Refine(r.Context(), r.PathValue("id"), feedback)
 }

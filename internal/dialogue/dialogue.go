@@ -10,6 +10,8 @@ import (
 
 	"prism/internal/fault"
 	"prism/lifecycle"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/view"
 )
 
 // Choice is what a person can do at a gate.
@@ -32,16 +34,16 @@ type Person interface {
 	// Answer asks one of a step's questions. It is empty if they leave the questions for later.
 	Answer(ctx context.Context, question string) (string, error)
 	// Approve records their approval, since only the one who asked knows how they gave it.
-	Approve(ctx context.Context, gate lifecycle.Step) (lifecycle.Step, error)
+	Approve(ctx context.Context, gate view.Step) (view.Step, error)
 	// Notify tells them something that needs no answer.
 	Notify(text string)
 }
 
 // Engine is what a dialogue needs of the engine.
 type Engine interface {
-	Inspect(ctx context.Context, id string, read func(lifecycle.View) error) error
-	Refine(ctx context.Context, id, feedback string) (lifecycle.Step, error)
-	Submit(ctx context.Context, ticket string, artifact []byte) (lifecycle.Step, error)
+	Inspect(ctx context.Context, id string, read func(lifecycle.Query) error) error
+	Refine(ctx context.Context, id, feedback string) (view.Step, error)
+	Submit(ctx context.Context, ticket string, artifact []byte) (view.Step, error)
 }
 
 // Outcome is how a dialogue ended.
@@ -57,8 +59,8 @@ const (
 )
 
 // Ask puts to a person whatever a step waits for: its questions, or its gate.
-func Ask(ctx context.Context, e Engine, person Person, step lifecycle.Step) (outcome Outcome, err error) {
-	if step.State == lifecycle.Input {
+func Ask(ctx context.Context, e Engine, person Person, step view.Step) (outcome Outcome, err error) {
+	if step.State == view.Input {
 		outcome, err = askQuestions(ctx, e, person, step)
 	} else {
 		_, outcome, err = AtGate(ctx, e, person, step)
@@ -73,8 +75,8 @@ func Ask(ctx context.Context, e Engine, person Person, step lifecycle.Step) (out
 
 // AtGate shows a plan, and asks until the person approves it, sends it back or leaves it.
 // It returns the step that follows, which is the gate itself if they leave it.
-func AtGate(ctx context.Context, e Engine, person Person, gate lifecycle.Step) (lifecycle.Step, Outcome, error) {
-	plan := gate.Display()
+func AtGate(ctx context.Context, e Engine, person Person, gate view.Step) (view.Step, Outcome, error) {
+	plan := brief.GateAtPrompt(gate)
 	for {
 		choice, err := person.Choose(ctx, plan, "Approve plan "+gate.Digest+"?")
 		if err != nil {
@@ -94,8 +96,8 @@ func AtGate(ctx context.Context, e Engine, person Person, gate lifecycle.Step) (
 				return next, outcomeOf(err), err
 			}
 		case ShowWhole:
-			err = e.Inspect(ctx, gate.ID, func(view lifecycle.View) error {
-				plan = view.Document()
+			err = e.Inspect(ctx, gate.ID, func(q lifecycle.Query) error {
+				plan = q.Document()
 				return nil
 			})
 		}
@@ -105,7 +107,7 @@ func AtGate(ctx context.Context, e Engine, person Person, gate lifecycle.Step) (
 	}
 }
 
-func askQuestions(ctx context.Context, e Engine, person Person, step lifecycle.Step) (Outcome, error) {
+func askQuestions(ctx context.Context, e Engine, person Person, step view.Step) (Outcome, error) {
 	var answers []string
 	for i, question := range step.Questions {
 		answer, err := person.Answer(ctx, fmt.Sprintf("%d/%d %s", i+1, len(step.Questions), question))

@@ -9,6 +9,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // script plays both the person and the engine, and notes all that is asked of either.
@@ -41,35 +42,35 @@ func (s *script) Feedback(ctx context.Context, question string) (string, error) 
 
 func (s *script) Notify(text string) { s.log = append(s.log, text) }
 
-func (s *script) called(what string) (lifecycle.Step, error) {
+func (s *script) called(what string) (view.Step, error) {
 	s.log = append(s.log, what)
-	return lifecycle.Step{}, s.refusal
+	return view.Step{}, s.refusal
 }
 
-func (s *script) Approve(_ context.Context, gate lifecycle.Step) (lifecycle.Step, error) {
+func (s *script) Approve(_ context.Context, gate view.Step) (view.Step, error) {
 	return s.called("approve " + gate.Digest)
 }
 
-func (s *script) Refine(_ context.Context, id, feedback string) (lifecycle.Step, error) {
+func (s *script) Refine(_ context.Context, id, feedback string) (view.Step, error) {
 	return s.called("refine " + id + ": " + feedback)
 }
 
-func (s *script) Submit(_ context.Context, ticket string, artifact []byte) (lifecycle.Step, error) {
+func (s *script) Submit(_ context.Context, ticket string, artifact []byte) (view.Step, error) {
 	return s.called("submit " + ticket + " " + string(artifact))
 }
 
-func (s *script) Inspect(_ context.Context, id string, _ func(lifecycle.View) error) error {
+func (s *script) Inspect(_ context.Context, id string, _ func(lifecycle.Query) error) error {
 	_, err := s.called("inspect " + id)
 	return err
 }
 
 func TestAsk(t *testing.T) {
-	gate := lifecycle.Step{ID: "p-1", State: lifecycle.AtGate, Digest: "abc", Brief: "The plan."}
-	questions := lifecycle.Step{ID: "p-1", State: lifecycle.Input, Ticket: "t", Questions: []string{"Who?", "Why?"}}
+	gate := view.Step{ID: "p-1", State: view.AtGate, Digest: "abc", Brief: "The plan."}
+	questions := view.Step{ID: "p-1", State: view.Input, Ticket: "t", Questions: []string{"Who?", "Why?"}}
 	const shown, asked, changed = "shown the plan", "Approve plan abc?", "p-1 has changed since it was shown."
 	broken := errors.New("the store is gone")
 	for name, test := range map[string]struct {
-		step    lifecycle.Step
+		step    view.Step
 		script  script
 		outcome Outcome
 		err     error

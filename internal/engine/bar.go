@@ -8,6 +8,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 const barFolder = "working"
@@ -25,7 +26,7 @@ func (e *Engine) BarApproval(id string) (lift func(), err error) {
 }
 
 // barred is the refusal of an approval that would write to such an item, or nil.
-func (e *Engine) barred(event lifecycle.Event, writes []lifecycle.Write) *fault.Refusal {
+func (e *Engine) barred(event lifecycle.Event, writes []record.Write) *fault.Refusal {
 	if _, approves := event.(lifecycle.Approve); !approves {
 		return nil
 	}

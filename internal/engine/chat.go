@@ -20,7 +20,7 @@ func (e *Engine) StoreFolder() string { return filepath.Join(inMain(e.Repo, e.Pr
 func (e *Engine) ApproveInChat(ctx context.Context, id, digest, evidence string) error {
 	grant := approval.Grant{By: e.Person(ctx), Channel: approval.Chat, Evidence: evidence}
 	decision, err := e.decide(e.facts(ctx), id, lifecycle.Approve{Digest: digest, Grant: grant})
-	return cmp.Or(err, refused(decision.Refusal))
+	return cmp.Or(err, decision.Refusal.OrNil())
 }
 
 // Ignores reports whether git ignores a path. It asks for git's settings again only when their files have changed.

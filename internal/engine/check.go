@@ -7,6 +7,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // Disown keeps an artifact's file, if it lies untracked in the work tree, from counting as a change.
@@ -20,31 +21,25 @@ func (e *Engine) Disown(file string) error {
 	return err
 }
 
-// CheckResult is one line of Check's answer.
-type CheckResult struct {
-	lifecycle.Check
-	lifecycle.Result
-}
-
 // Check runs an item's approved checks on this work tree, however long they take, and fills the cache.
-func (e *Engine) Check(ctx context.Context, id string) ([]CheckResult, error) {
+func (e *Engine) Check(ctx context.Context, id string) ([]record.CheckRun, error) {
 	began := time.Now()
 	for {
 		f := e.facts(ctx)
 		var job lifecycle.Job
-		err := f.inspect(id, func(view lifecycle.View) error {
+		err := f.inspect(id, func(q lifecycle.Query) error {
 			var refusal *fault.Refusal
-			job, refusal = view.Recheck()
-			return refused(refusal)
+			job, refusal = q.Recheck()
+			return refusal.OrNil()
 		})
 		if err != nil {
 			return nil, err
 		}
 		job.Fresh = began
-		results := []CheckResult{}
+		results := []record.CheckRun{}
 		for _, check := range job.Checks {
-			if result, settled := job.Settled(check, f); settled {
-				results = append(results, CheckResult{check, result})
+			if result, _ := f.Result(check); job.Done(check, f) {
+				results = append(results, record.CheckRun{Check: check, Result: result})
 			}
 		}
 		if len(results) == len(job.Checks) {

@@ -13,12 +13,13 @@ import (
 	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/signing/receipt"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // commit carries out a CommitOrder. Git hooks may take long, so it has a lock of its own.
 // It returns nil if HEAD has moved since the order: another command may have made this very commit.
-func (e *Engine) commit(f *facts, order lifecycle.CommitOrder) (*lifecycle.Commit, error) {
+func (e *Engine) commit(f *facts, order change.CommitOrder) (*record.Commit, error) {
 	lock := flock.New(e.Local.Path("commit.lock"))
 	if free, err := lock.TryLock(); err != nil {
 		return nil, err
@@ -34,18 +35,18 @@ func (e *Engine) commit(f *facts, order lifecycle.CommitOrder) (*lifecycle.Commi
 			return nil, err
 		}
 	}
-	change := f.change(order.Since)
+	changed := f.change(order.Since)
 	if f.err != nil {
 		return nil, f.err
 	}
-	if e.Config.Signed() && len(change.Paths) > 0 {
-		if err := e.writeReceipt(f.ctx, order, change); err != nil {
+	if e.Config.Signed() && len(changed.Paths) > 0 {
+		if err := e.writeReceipt(f.ctx, order, changed); err != nil {
 			return nil, err
 		}
 	}
-	commit := lifecycle.Commit{Reason: "the project has `commit: never`"}
+	commit := record.Commit{Reason: "the project has `commit: never`"}
 	if commits {
-		commit = change.Commit(f.ctx, order.Item, order.Message)
+		commit = changed.Commit(f.ctx, order.Item, order.Message)
 	}
 	// Tidying up is no reason to leave a committed Story open.
 	_ = errors.Join(e.cache().Prune(), e.cache().ForgetByproducts(e.Repo.Root), e.Local.Prune("cache", 24*time.Hour))
@@ -53,8 +54,8 @@ func (e *Engine) commit(f *facts, order lifecycle.CommitOrder) (*lifecycle.Commi
 }
 
 // writeReceipt puts a signed Story's receipt in the work tree, and adds it to the change.
-func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, change *git.Change) error {
-	changed, err := receipt.Describe(ctx, e.Repo.Content, change.Edits())
+func (e *Engine) writeReceipt(ctx context.Context, order change.CommitOrder, changed *git.Change) error {
+	described, err := receipt.Describe(ctx, e.Repo.Content, changed.Edits())
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, 
 	defer root.Close()
 	folder := path.Join(receipt.Folder, receipt.FolderName(order.Item, order.Grant))
 	earlier, _ := root.ReadFile(path.Join(folder, receipt.MainFile)) // there is one only after a reopening
-	files, err := receipt.Files(order, changed, earlier)
+	files, err := receipt.Files(order, described, earlier)
 	err = errors.Join(err, root.MkdirAll(folder, 0o755))
 	for name, content := range files {
 		err = errors.Join(err, root.WriteFile(path.Join(folder, name), content, 0o644))
@@ -73,5 +74,5 @@ func (e *Engine) writeReceipt(ctx context.Context, order lifecycle.CommitOrder, 
 	if err != nil {
 		return err
 	}
-	return change.Include(ctx, path.Join(e.Repo.Project(), folder))
+	return changed.Include(ctx, path.Join(e.Repo.Project(), folder))
 }

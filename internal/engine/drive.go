@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -12,13 +13,15 @@ import (
 	"prism/internal/git"
 	"prism/internal/local"
 	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // drive decides on an event, and again after each job or commit that a decision orders, until
 // there is a step to show. The store's lock is never held in between.
-func (e *Engine) drive(ctx context.Context, id string, event lifecycle.Event) (lifecycle.Step, error) {
+func (e *Engine) drive(ctx context.Context, id string, event lifecycle.Event) (view.Step, error) {
 	if _, looks := event.(lifecycle.Look); !looks && e.inWorker() {
-		return lifecycle.Step{}, errInWorker
+		return view.Step{}, errInWorker
 	}
 	deadline := time.Now().Add(e.Wait)
 	var tree *git.Snapshot
@@ -27,19 +30,15 @@ func (e *Engine) drive(ctx context.Context, id string, event lifecycle.Event) (l
 		f.tree = tree
 		decision, err := e.decide(f, id, event)
 		if err != nil {
-			return lifecycle.Step{}, err
+			return view.Step{}, err
 		}
-		if !decision.Again {
-			look, _ := event.(lifecycle.Look)
-			event = look
-		}
-		switch {
-		case decision.Refusal != nil:
-			return lifecycle.Step{}, decision.Refusal
+		switch event = decision.Then; {
+		case decision.Refusal != nil || decision.Setback != nil:
+			return view.Step{}, cmp.Or(decision.Refusal, decision.Setback)
 		case decision.Commit != nil:
 			submit, _ := event.(lifecycle.Submit)
 			if submit.Committed, err = e.commit(f, *decision.Commit); err != nil {
-				return lifecycle.Step{}, err
+				return view.Step{}, err
 			}
 			if event, tree = submit, f.tree; submit.Committed == nil {
 				tree = nil
@@ -68,10 +67,10 @@ func (e *Engine) decide(f *facts, id string, event lifecycle.Event) (lifecycle.D
 	event = f.witness(event)
 	submit, submitted := event.(lifecycle.Submit)
 	whole := !submitted
-	var before lifecycle.Snapshot
+	var before record.Snapshot
 	for range mostAttempts {
 		token := e.token()
-		snapshot, err := e.load(f.ctx, id, whole, submit.LooksFar())
+		snapshot, err := e.load(f.ctx, id, whole, submit.LikelyNeedsAll())
 		if err != nil {
 			return lifecycle.Decision{}, err
 		}
@@ -113,7 +112,7 @@ func (e *Engine) token() string {
 }
 
 // write makes a decision's writes, and returns the issues that it has updated.
-func (e *Engine) write(ctx context.Context, writes []lifecycle.Write) (updated []string, err error) {
+func (e *Engine) write(ctx context.Context, writes []record.Write) (updated []string, err error) {
 	for _, write := range writes {
 		if err := e.Store.Apply(ctx, write); err != nil {
 			return updated, err

@@ -8,11 +8,11 @@ import (
 
 	"prism/epic"
 	"prism/internal/config"
-	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/proof"
 	"prism/lifecycle"
+	"prism/lifecycle/record"
 	"prism/story"
 )
 
@@ -32,10 +32,10 @@ type Store interface {
 	Watch(ctx context.Context, read func(context.Context) error) error
 	// Token changes with every write, or is empty if it cannot tell.
 	Token() string
-	All(ctx context.Context) ([]lifecycle.Issue, error)
-	Family(ctx context.Context, id string) ([]lifecycle.Issue, error)
-	Create(ctx context.Context, issue lifecycle.Issue) (lifecycle.Issue, error)
-	Apply(ctx context.Context, write lifecycle.Write) error
+	All(ctx context.Context) ([]record.Issue, error)
+	Family(ctx context.Context, id string) ([]record.Issue, error)
+	Create(ctx context.Context, issue record.Issue) (record.Issue, error)
+	Apply(ctx context.Context, write record.Write) error
 	// Compact keeps the store fast, if that is due.
 	Compact(ctx context.Context) error
 }
@@ -57,13 +57,5 @@ type Engine struct {
 	// Actor, if set, is who the history names in place of the user or "agent".
 	Actor string
 
-	everything cached[[]lifecycle.Issue]
-}
-
-// refused turns a refusal that may be nil into an error that is.
-func refused(refusal *fault.Refusal) error {
-	if refusal == nil {
-		return nil
-	}
-	return refusal
+	everything cached[[]record.Issue]
 }

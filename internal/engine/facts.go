@@ -15,6 +15,8 @@ import (
 	"prism/internal/local"
 	"prism/internal/proof"
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 const notesFolder = "notes"
@@ -26,6 +28,7 @@ type facts struct {
 	err error
 
 	actor      func() string
+	place      func() change.Place
 	tree       *git.Snapshot
 	byproducts []string
 	changes    map[string]*git.Change
@@ -37,6 +40,7 @@ type facts struct {
 func (e *Engine) facts(ctx context.Context) *facts {
 	return &facts{
 		Engine: e, ctx: ctx, actor: sync.OnceValue(func() string { return e.whoami(ctx) }),
+		place:   sync.OnceValue(func() change.Place { return e.Repo.Place(ctx) }),
 		changes: map[string]*git.Change{}, trusted: map[approval.Grant]bool{},
 	}
 }
@@ -45,7 +49,8 @@ func (f *facts) fail(err error) { f.err = cmp.Or(f.err, err) }
 
 func (f *facts) Now() time.Time { return time.Now().UTC() }
 func (f *facts) Actor() string  { return f.actor() }
-func (f *facts) Root() string   { return f.Repo.Root }
+
+func (f *facts) Place() change.Place { return f.place() }
 
 func (f *facts) Settings() lifecycle.Settings {
 	return lifecycle.Settings{
@@ -71,8 +76,8 @@ func (f *facts) Modified() []string {
 
 func notesFile(id string) string { return notesFolder + "/" + local.Key(id) }
 
-func (f *facts) Notes(id string) lifecycle.Notes {
-	notes, _ := local.Read[lifecycle.Notes](f.Local, notesFile(id))
+func (f *facts) Notes(id string) record.Notes {
+	notes, _ := local.Read[record.Notes](f.Local, notesFile(id))
 	return notes
 }
 
@@ -83,7 +88,7 @@ func (e *Engine) tests() proof.Tests {
 	return proof.Tests{Globs: e.Config.List(config.Tests), Project: e.Repo.Project()}
 }
 
-func (f *facts) Tree(byproducts []string) lifecycle.Tree { return f.snapshot(byproducts).Tree }
+func (f *facts) Tree(byproducts []string) change.Tree { return f.snapshot(byproducts).Tree }
 
 func (f *facts) snapshot(byproducts []string) git.Snapshot {
 	if f.tree == nil { // a tree that an earlier decision of this command handed on has been through this
@@ -102,49 +107,49 @@ func (f *facts) snapshot(byproducts []string) git.Snapshot {
 	return *f.tree
 }
 
-func (f *facts) change(since lifecycle.Mark) *git.Change {
+func (f *facts) change(since record.Mark) *git.Change {
 	key := since.Story + since.At.String()
 	if f.changes[key] == nil && f.err == nil {
-		change, err := f.Repo.Change(f.ctx, since, f.snapshot(nil))
-		f.changes[key] = change
+		changed, err := f.Repo.Change(f.ctx, since, f.snapshot(nil))
+		f.changes[key] = changed
 		f.fail(err)
 	}
 	return f.changes[key]
 }
 
-func (f *facts) Changes(since lifecycle.Mark) lifecycle.Changes {
-	if change := f.change(since); change != nil {
-		return change.Changes
+func (f *facts) Changes(since record.Mark) change.Changes {
+	if changed := f.change(since); changed != nil {
+		return changed.Changes
 	}
-	return lifecycle.Changes{}
+	return change.Changes{}
 }
 
-func (f *facts) Diff(since lifecycle.Mark) lifecycle.Diff {
-	change := f.change(since)
-	if change == nil {
-		return lifecycle.Diff{}
+func (f *facts) Diff(since record.Mark) change.Diff {
+	changed := f.change(since)
+	if changed == nil {
+		return change.Diff{}
 	}
-	files, err := change.Diff(f.ctx)
+	files, err := changed.Diff(f.ctx)
 	f.fail(err)
 	return f.tests().Review(files)
 }
 
-func (f *facts) Moved(tree string) lifecycle.Diff {
+func (f *facts) Moved(tree string) change.Diff {
 	files, _ := f.Repo.Diff(f.ctx, tree, f.snapshot(nil).ID) // the earlier tree may be gone; the brief has the whole diff anyway
-	return lifecycle.Diff{Files: files}
+	return change.Diff{Files: files}
 }
 
-func (f *facts) Pending(commit lifecycle.Commit) bool {
+func (f *facts) Pending(commit record.Commit) bool {
 	pending, err := f.Repo.Pending(f.ctx, commit, f.snapshot(nil))
 	f.fail(err)
 	return pending
 }
 
-func (f *facts) Result(check lifecycle.Check) (lifecycle.Result, bool) {
+func (f *facts) Result(check record.Check) (record.Result, bool) {
 	return f.cache().Result(check, f.snapshot(nil).ID)
 }
 
-func (f *facts) Proof(check lifecycle.Check, since lifecycle.Mark) (lifecycle.Proof, bool) {
+func (f *facts) Proof(check record.Check, since record.Mark) (record.Proof, bool) {
 	return f.cache().Proof(check, since, f.snapshot(nil).ID)
 }
 

@@ -5,43 +5,68 @@ import (
 	"context"
 
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // Overview returns the step of every open item, without briefs. It writes nothing to the store.
-func (e *Engine) Overview(ctx context.Context) ([]lifecycle.Step, error) {
-	if e.Store == nil {
-		return []lifecycle.Step{}, nil
-	}
+// git runs only where a step depends on what is uncommitted, and that answer is not kept.
+func (e *Engine) Overview(ctx context.Context) ([]view.Step, error) {
 	f := e.facts(ctx)
-	return fromStore(e, "overview", stamp(e.Local.Path(notesFolder))+e.policyStamp(), func() ([]lifecycle.Step, error) {
-		issues, err := e.all(ctx)
-		return Catalog.Overview(lifecycle.Snapshot{Issues: issues}, f), err
-	})
+	return e.overview(f, "overview", f)
 }
 
+// QuickOverview is Overview for a hook or a choice of item. It never runs git, so a Story that another's
+// uncommitted work blocks is shown at its step.
+func (e *Engine) QuickOverview(ctx context.Context) ([]view.Step, error) {
+	f := e.facts(ctx)
+	return e.overview(f, "quick-overview", cleanWorkTree{f})
+}
+
+func (e *Engine) overview(f *facts, name string, known lifecycle.Facts) ([]view.Step, error) {
+	token := e.stampAt(f.Place())
+	if steps, found := recall[[]view.Step](e, name, token); found {
+		return steps, nil
+	}
+	issues, err := e.all(f.ctx)
+	steps := Catalog.Overview(record.Snapshot{Issues: issues}, known)
+	if err = cmp.Or(err, f.err); err == nil && f.tree == nil && e.Store != nil {
+		keep(e, name, token, steps)
+	}
+	return steps, err
+}
+
+// cleanWorkTree takes it that nothing is uncommitted.
+type cleanWorkTree struct{ *facts }
+
+func (cleanWorkTree) Tree([]string) change.Tree          { return change.Tree{} }
+func (cleanWorkTree) Changes(record.Mark) change.Changes { return change.Changes{} }
+func (cleanWorkTree) Pending(record.Commit) bool         { return false }
+
 // Ended returns the steps of the few items that ended last, the latest first.
-func (e *Engine) Ended(ctx context.Context) ([]lifecycle.Step, error) {
+func (e *Engine) Ended(ctx context.Context) ([]view.Step, error) {
 	const most = 3
 	if e.Store == nil {
 		return nil, nil
 	}
-	return fromStore(e, "ended", "", func() ([]lifecycle.Step, error) {
+	return fromStore(e, "ended", "", func() ([]view.Step, error) {
 		issues, err := e.all(ctx)
-		return Catalog.Ended(lifecycle.Snapshot{Issues: issues}, e.facts(ctx), most), err
+		return Catalog.Ended(record.Snapshot{Issues: issues}, e.facts(ctx), most), err
 	})
 }
 
 // Choose returns the ID as given or, if it is empty, that of the only item that a command could mean.
-func (e *Engine) Choose(ctx context.Context, id, command string, state lifecycle.State) (string, error) {
+func (e *Engine) Choose(ctx context.Context, id, command string, state view.State) (string, error) {
 	if id != "" {
 		return id, nil
 	}
-	open, err := e.settledOverview(ctx)
+	open, err := e.overviewAfterWrites(ctx)
 	if err != nil {
 		return "", err
 	}
 	id, refusal := lifecycle.Choose(open, command, state)
-	return id, refused(refusal)
+	return id, refusal.OrNil()
 }
 
 // ChooseToRead is Choose for a command that only reads. While no item is open, it takes the one that ended last.
@@ -49,7 +74,7 @@ func (e *Engine) ChooseToRead(ctx context.Context, id, command string) (string, 
 	if id != "" {
 		return id, nil
 	}
-	open, err := e.settledOverview(ctx)
+	open, err := e.overviewAfterWrites(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -59,37 +84,37 @@ func (e *Engine) ChooseToRead(ctx context.Context, id, command string) (string, 
 		}
 	}
 	id, refusal := lifecycle.Choose(open, command, "")
-	return id, refused(refusal)
+	return id, refusal.OrNil()
 }
 
-// settledOverview waits for a killed command's last write. Where there is no lock to be had, there is no such write.
-func (e *Engine) settledOverview(ctx context.Context) ([]lifecycle.Step, error) {
+// overviewAfterWrites waits for a killed command's last write. Where there is no lock to be had, there is no such write.
+func (e *Engine) overviewAfterWrites(ctx context.Context) ([]view.Step, error) {
 	if e.Store != nil {
 		if unlock, err := e.Store.Lock(ctx); err == nil {
 			defer unlock()
 		}
 	}
-	return e.Overview(ctx)
+	return e.QuickOverview(ctx)
 }
 
 // Inspect reads an item without changing it.
-func (e *Engine) Inspect(ctx context.Context, id string, read func(lifecycle.View) error) error {
+func (e *Engine) Inspect(ctx context.Context, id string, read func(lifecycle.Query) error) error {
 	return e.facts(ctx).inspect(id, read)
 }
 
-func (f *facts) inspect(id string, read func(lifecycle.View) error) error {
+func (f *facts) inspect(id string, read func(lifecycle.Query) error) error {
 	snapshot, err := f.load(f.ctx, id, true, true)
 	if err != nil {
 		return err
 	}
-	return f.view(snapshot, id, read)
+	return f.query(snapshot, id, read)
 }
 
-func (f *facts) view(snapshot lifecycle.Snapshot, id string, read func(lifecycle.View) error) error {
-	view, refusal := Catalog.View(snapshot, id, f)
+func (f *facts) query(snapshot record.Snapshot, id string, read func(lifecycle.Query) error) error {
+	q, refusal := Catalog.Query(snapshot, id, f)
 	if refusal != nil {
 		return refusal
 	}
-	err := read(view)
+	err := read(q)
 	return cmp.Or(f.err, err)
 }

@@ -16,6 +16,7 @@ import (
 	"prism/internal/signing/audit"
 	"prism/internal/signing/sshkey"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func (e *Engine) signersFile() string { return filepath.Join(e.Project, config.SignersFile) }
@@ -50,13 +51,13 @@ func (e *Engine) policyStamp() string {
 }
 
 // ApproveSigned is Approve with a signature. Without a key in the request it takes git's, or else ssh-agent's.
-func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshkey.Request) (lifecycle.Step, error) {
+func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshkey.Request) (view.Step, error) {
 	if err := RequirePerson("prism approve " + id + " --sign"); err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	signers, err := e.signers()
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	if key.Key == "" && e.Repo.Config(ctx, "gpg.format") == "ssh" {
 		key.Key = e.Repo.Config(ctx, "user.signingkey")
@@ -64,17 +65,17 @@ func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshke
 	key.Allowed = func(public ssh.PublicKey) bool { return signers.Principal(public, time.Now()) != "" }
 	signer, err := sshkey.Find(ctx, key)
 	if err != nil {
-		return lifecycle.Step{}, &fault.Failure{Err: err, Remedy: "prism approve " + id + " --sign --key FILE"}
+		return view.Step{}, &fault.Failure{Err: err, Remedy: "prism approve " + id + " --sign --key FILE"}
 	}
 	grant := approval.Grant{By: signers.Principal(signer.PublicKey(), time.Now()), At: time.Now().UTC()}
 	if grant.By == "" {
-		return lifecycle.Step{}, &fault.Refusal{
+		return view.Step{}, &fault.Refusal{
 			Code: fault.HumanRequired, Message: "the key " + ssh.FingerprintSHA256(signer.PublicKey()) + " is not in " + config.SignersFile,
 			Remedy: "use a key that is, or add this line to that file: NAME " + approval.Normalize(string(ssh.MarshalAuthorizedKey(signer.PublicKey()))),
 		}
 	}
-	err = e.Inspect(ctx, id, func(view lifecycle.View) error {
-		plan, refusal := view.PlanNamed(digest)
+	err = e.Inspect(ctx, id, func(q lifecycle.Query) error {
+		plan, refusal := q.PlanNamed(digest)
 		if refusal != nil {
 			return refusal
 		}
@@ -82,7 +83,7 @@ func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshke
 		return grant.Sign(plan.Item, signer)
 	})
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	return e.Approve(ctx, id, digest, grant)
 }

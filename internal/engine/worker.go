@@ -7,6 +7,10 @@ import (
 	"prism/internal/fault"
 	"prism/internal/local"
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
 // runVariable names, in the environment of a worker of `prism run`, the project that it works for.
@@ -22,16 +26,16 @@ func (e *Engine) WorkerMark() string { return runVariable + "=" + local.Key(e.Pr
 func (e *Engine) inWorker() bool { return runVariable+"="+os.Getenv(runVariable) == e.WorkerMark() }
 
 // Definition is that of a step which a workflow has given out.
-func Definition(step lifecycle.Step) (*lifecycle.Workflow, lifecycle.StepDef) {
+func Definition(step view.Step) (*workflow.Workflow, workflow.Step) {
 	flow := Catalog.Named(step.Workflow)
 	definition, _ := flow.Step(step.Step)
 	return flow, definition
 }
 
 // Begun is the ID of an open item that this request started, or "".
-func (e *Engine) Begun(ctx context.Context, flow *lifecycle.Workflow, request string) (string, error) {
+func (e *Engine) Begun(ctx context.Context, flow *workflow.Workflow, request string) (string, error) {
 	issues, err := e.all(ctx)
-	return Catalog.Begun(lifecycle.Snapshot{Issues: issues}, flow, request), err
+	return Catalog.Begun(record.Snapshot{Issues: issues}, flow, request), err
 }
 
 // Handover is how things stood when a step was given to a worker.
@@ -43,10 +47,10 @@ type Handover struct {
 }
 
 // HandOver notes what a worker must not change in a step.
-func (e *Engine) HandOver(ctx context.Context, step lifecycle.Step) (Handover, error) {
+func (e *Engine) HandOver(ctx context.Context, step view.Step) (Handover, error) {
 	f, handover := e.facts(ctx), Handover{Item: step.ID}
-	err := f.inspect(step.ID, func(view lifecycle.View) error {
-		handover.Baseline = view.Baseline()
+	err := f.inspect(step.ID, func(q lifecycle.Query) error {
+		handover.Baseline = q.Baseline()
 		if _, definition := Definition(step); !definition.Edits() {
 			handover.Tree = f.Tree(nil).ID
 		}
@@ -57,10 +61,10 @@ func (e *Engine) HandOver(ctx context.Context, step lifecycle.Step) (Handover, e
 
 // TakeBack undoes what a worker had no right to do in Beads, and says what that was. It also returns the
 // files that changed although the step was only to read. Those stay as they are: the edits may be a person's.
-func (e *Engine) TakeBack(ctx context.Context, handover Handover) (undone []string, edited []lifecycle.FileDiff, err error) {
+func (e *Engine) TakeBack(ctx context.Context, handover Handover) (undone []string, edited []change.FileDiff, err error) {
 	f := e.facts(ctx)
-	err = f.inspect(handover.Item, func(view lifecycle.View) (err error) {
-		undone = view.Breaches(handover.Baseline)
+	err = f.inspect(handover.Item, func(q lifecycle.Query) (err error) {
+		undone = q.Breaches(handover.Baseline)
 		if handover.Tree != "" {
 			edited, err = e.Repo.Diff(ctx, handover.Tree, f.Tree(nil).ID)
 		}

@@ -11,12 +11,13 @@ import (
 	"sync"
 
 	"prism/internal/lists"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // Change is what a Story has done to a work tree since a mark.
 type Change struct {
-	lifecycle.Changes
+	change.Changes
 	repo *Repo
 	now  Snapshot
 	// before maps each changed path to what it would hold today without the Story.
@@ -29,7 +30,7 @@ type Change struct {
 //
 // A path's starting point is HEAD, with the Story's own commits undone and the edits that were
 // uncommitted at the mark put back. So whatever a pull or a rebase brought in is on both sides.
-func (r *Repo) Change(ctx context.Context, since lifecycle.Mark, now Snapshot) (*Change, error) {
+func (r *Repo) Change(ctx context.Context, since record.Mark, now Snapshot) (*Change, error) {
 	own, err := r.ownEdits(ctx, since, now)
 	moved, movedErr := r.headEdits(ctx, since.Head, now.Head)
 	if err = errors.Join(err, movedErr); err != nil {
@@ -83,7 +84,7 @@ func (r *Repo) Change(ctx context.Context, since lifecycle.Mark, now Snapshot) (
 }
 
 // addReverted counts edits that were there at the mark and are gone now, unless they went into a stash.
-func (c *Change) addReverted(since lifecycle.Mark, moved map[string]Edit, stashed func() map[string]bool) {
+func (c *Change) addReverted(since record.Mark, moved map[string]Edit, stashed func() map[string]bool) {
 	byproducts := lists.Set(c.now.Byproducts)
 	for file, earlier := range since.Modified {
 		_, dirty := c.now.Dirty[file]
@@ -178,7 +179,7 @@ func (c *Change) Edits() []Edit {
 }
 
 // Diff is the change as text.
-func (c *Change) Diff(ctx context.Context) ([]lifecycle.FileDiff, error) {
+func (c *Change) Diff(ctx context.Context) ([]change.FileDiff, error) {
 	before, err := c.Without(ctx, nil)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,8 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // Include adds to the commit the files of a folder that is no part of the tree.
@@ -50,12 +51,12 @@ func (r *Repo) AwaitIndex(ctx context.Context, head string) (moved bool, err err
 
 // Commit commits the change's paths and nothing else, with the user's own hooks and identity.
 // Where it cannot, it says why and gives the command.
-func (c *Change) Commit(ctx context.Context, story, message string) lifecycle.Commit {
+func (c *Change) Commit(ctx context.Context, story, message string) record.Commit {
 	switch {
 	case len(c.Paths) == 0:
-		return lifecycle.Commit{Reason: "no file changed"}
+		return record.Commit{Reason: "no file changed"}
 	case len(c.Uncommitted) == 0:
-		return lifecycle.Commit{ID: c.now.Head} // the agent's own commit, or ours before an interruption
+		return record.Commit{ID: c.now.Head} // the agent's own commit, or ours before an interruption
 	}
 	var untracked, unfinished, ignored, onDisk []string
 	for _, file := range c.Uncommitted {
@@ -72,7 +73,7 @@ func (c *Change) Commit(ctx context.Context, story, message string) lifecycle.Co
 			unfinished = append(unfinished, file)
 		}
 	}
-	commit := []string{"commit", "-m", message, "--trailer", lifecycle.Trailer + ": " + story}
+	commit := []string{"commit", "-m", message, "--trailer", change.Trailer + ": " + story}
 	var reason string
 	switch {
 	case len(c.Mixed) > 0:
@@ -84,7 +85,7 @@ func (c *Change) Commit(ctx context.Context, story, message string) lifecycle.Co
 	default:
 		id, err := c.repo.commitPaths(ctx, commit, c.Uncommitted, untracked)
 		if err == nil {
-			return lifecycle.Commit{ID: id, Altered: c.altered(ctx, id)}
+			return record.Commit{ID: id, Altered: c.altered(ctx, id)}
 		}
 		reason = err.Error()
 	}
@@ -107,7 +108,7 @@ func (c *Change) Commit(ctx context.Context, story, message string) lifecycle.Co
 		steps = append(steps, c.repo.Command(append([]string{"add", "--force", "--"}, toAdd...)...))
 	}
 	steps = append(steps, c.repo.Command(slices.Concat(commit, only)...))
-	return lifecycle.Commit{Reason: reason, Command: strings.Join(steps, " && "), Head: c.now.Head, Paths: c.Uncommitted}
+	return record.Commit{Reason: reason, Command: strings.Join(steps, " && "), Head: c.now.Head, Paths: c.Uncommitted}
 }
 
 // altered lists the paths in which a commit differs from what was verified, as after a hook that formats.
@@ -156,7 +157,7 @@ func (r *Repo) commitPaths(ctx context.Context, commit, paths, untracked []strin
 }
 
 // Pending reports whether a commit that Prism could not make is still to be made.
-func (r *Repo) Pending(ctx context.Context, commit lifecycle.Commit, now Snapshot) (bool, error) {
+func (r *Repo) Pending(ctx context.Context, commit record.Commit, now Snapshot) (bool, error) {
 	moved, err := r.headEdits(ctx, commit.Head, now.Head)
 	return slices.ContainsFunc(commit.Paths, func(file string) bool {
 		_, dirty := now.Dirty[file]

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"prism/lifecycle"
+	"prism/lifecycle/change"
 )
 
 // Diff compares two trees, file by file, and looks inside submodules.
-func (r *Repo) Diff(ctx context.Context, from, to string) ([]lifecycle.FileDiff, error) {
+func (r *Repo) Diff(ctx context.Context, from, to string) ([]change.FileDiff, error) {
 	files, err := r.diff(ctx, from, to, "")
 	for i := range files {
 		local, _ := filepath.Rel(r.Project(), files[i].Path)
@@ -18,7 +18,7 @@ func (r *Repo) Diff(ctx context.Context, from, to string) ([]lifecycle.FileDiff,
 	return files, err
 }
 
-func (r *Repo) diff(ctx context.Context, from, to, prefix string) ([]lifecycle.FileDiff, error) {
+func (r *Repo) diff(ctx context.Context, from, to, prefix string) ([]change.FileDiff, error) {
 	if from == to {
 		return nil, nil
 	}
@@ -28,7 +28,7 @@ func (r *Repo) diff(ctx context.Context, from, to, prefix string) ([]lifecycle.F
 		return nil, err
 	}
 	edits, text := parseRaw(out)
-	var files []lifecycle.FileDiff
+	var files []change.FileDiff
 	for i, patch := range splitPatches(text) {
 		e := edits[i]
 		if inner := r.submodule(e.Path); inner != nil && strings.HasPrefix(e.From, modeSubmodule) && strings.HasPrefix(e.To, modeSubmodule) {
@@ -38,7 +38,7 @@ func (r *Repo) diff(ctx context.Context, from, to, prefix string) ([]lifecycle.F
 				continue
 			}
 		}
-		file := lifecycle.FileDiff{Created: e.From == "", Deleted: e.To == ""}
+		file := change.FileDiff{Created: e.From == "", Deleted: e.To == ""}
 		file.Path = prefix + e.Path
 		file.Patch, file.Added, file.Removed = measure(patch)
 		files = append(files, file)

@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"prism/internal/lists"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // Edit is what happened to one path. From and To are git's mode and object, or empty for no file.
@@ -34,12 +35,12 @@ const identityFormat = "%at %ae %s"
 
 // ownEdits lists what the commits made for a Story since its mark changed, newest first.
 // The reflog tells them from those that a pull, a merge or a rebase brought in.
-func (r *Repo) ownEdits(ctx context.Context, since lifecycle.Mark, now Snapshot) ([]Edit, error) {
+func (r *Repo) ownEdits(ctx context.Context, since record.Mark, now Snapshot) ([]Edit, error) {
 	if now.Head == since.Head || now.Head == "" {
 		return nil, nil
 	}
 	args := []string{"log", "--no-show-signature", "--no-merges", "--ignore-missing", "--topo-order", "-z",
-		"--format=%H%n" + identityFormat + "%n%(trailers:key=" + lifecycle.Trailer + ",valueonly,separator=%x20)", now.Head}
+		"--format=%H%n" + identityFormat + "%n%(trailers:key=" + change.Trailer + ",valueonly,separator=%x20)", now.Head}
 	if since.Head != "" {
 		args = append(args, "^"+since.Head)
 	}
@@ -66,7 +67,7 @@ func (r *Repo) ownEdits(ctx context.Context, since lifecycle.Mark, now Snapshot)
 
 // madeHere returns the identities of the commits made on a mark's branches since then,
 // and whether there is a reflog to say so.
-func (r *Repo) madeHere(ctx context.Context, since lifecycle.Mark) (made map[string]bool, logged bool) {
+func (r *Repo) madeHere(ctx context.Context, since record.Mark) (made map[string]bool, logged bool) {
 	made = map[string]bool{}
 	scan := func(ref string, wanted func(action string) bool) {
 		out, _ := r.read(ctx, "log", "--no-show-signature", "--walk-reflogs", "--date=unix", "-z",
@@ -126,7 +127,7 @@ func (r *Repo) has(ctx context.Context, object string) bool {
 }
 
 // stashedSince is the set of paths in the stashes made since a mark.
-func (r *Repo) stashedSince(ctx context.Context, since lifecycle.Mark) map[string]bool {
+func (r *Repo) stashedSince(ctx context.Context, since record.Mark) map[string]bool {
 	out, _ := r.read(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%ct %H", "refs/stash", "--") // git fails if there is no stash
 	var paths []string
 	for line := range strings.Lines(out) {

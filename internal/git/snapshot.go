@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"prism/internal/lists"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // Snapshot is a work tree's content: HEAD, and what differs from it.
 type Snapshot struct {
-	lifecycle.Tree
+	change.Tree
 	Dirty map[string]Dirty `json:"dirty"`
 	// Inner holds what is dirty inside submodules.
 	Inner map[string]Dirty `json:"inner,omitempty"`
@@ -31,9 +31,7 @@ func (r *Repo) Snapshot(ctx context.Context, byproducts []string) (Snapshot, err
 		return Snapshot{}, err
 	}
 	s := Snapshot{Dirty: status.dirty, Inner: map[string]Dirty{}}
-	s.Mark = lifecycle.Mark{Root: r.Root, Branch: status.branch, Head: status.head, At: taken, Modified: map[string]string{}}
-	_, err = os.Stat(filepath.Join(r.GitDir, "MERGE_HEAD"))
-	s.Merging = err == nil
+	s.Mark = record.Mark{Root: r.Root, Branch: status.branch, Head: status.head, At: taken, Modified: map[string]string{}}
 	known, seen := lists.Set(byproducts), map[string]bool{}
 	for file, dirty := range s.Dirty {
 		if entry, covered := covering(known, file); covered && dirty.Untracked {

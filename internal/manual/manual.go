@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"prism/internal/config"
-	"prism/internal/prose"
+	"prism/internal/markdown"
 	"prism/lifecycle"
 )
 
@@ -25,6 +25,9 @@ func Blocks(root *cobra.Command, catalog lifecycle.Catalog) []Block {
 		{"docs/configuration.md", "settings", settings()},
 	}
 	for _, flow := range catalog {
+		if flow.Tasks != nil {
+			blocks = append(blocks, Block{"docs/rules.md", flow.Name + " task rules", flow.Tasks.RuleTable()})
+		}
 		blocks = append(blocks,
 			Block{"docs/" + flow.Type + ".md", flow.Name + " diagram", flow.Diagram()},
 			Block{"docs/rules.md", flow.Name + " rules", flow.RuleTable()})
@@ -108,5 +111,5 @@ func settings() string {
 		}
 		rows = append(rows, []string{"`" + key.Name + "`", string(key.Scope), values, code(key.Default, " "), key.Help})
 	}
-	return prose.Table([]string{"Key", "File", "Values", "Default", "Meaning"}, rows)
+	return markdown.Table([]string{"Key", "File", "Values", "Default", "Meaning"}, rows)
 }

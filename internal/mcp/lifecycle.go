@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/lifecycle/view"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"prism/internal/conversation"
@@ -52,7 +54,7 @@ type workspace struct {
 }
 
 // stepFunc is a tool that answers with a step.
-type stepFunc[Input any] func(context.Context, workspace, Input) (lifecycle.Step, error)
+type stepFunc[Input any] func(context.Context, workspace, Input) (view.Step, error)
 
 func withEngine[Input any](act stepFunc[Input]) toolFunc[Input] {
 	return func(ctx context.Context, c call, input Input) (string, error) {
@@ -70,10 +72,10 @@ func withEngine[Input any](act stepFunc[Input]) toolFunc[Input] {
 	}
 }
 
-func start(ctx context.Context, w workspace, input startInput) (lifecycle.Step, error) {
+func start(ctx context.Context, w workspace, input startInput) (view.Step, error) {
 	request, err := typed.Words("request", []byte(input.Request))
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	for _, flow := range engine.Catalog {
 		if input.Workflow == "" || strings.EqualFold(flow.Name, input.Workflow) {
@@ -81,17 +83,17 @@ func start(ctx context.Context, w workspace, input startInput) (lifecycle.Step, 
 		}
 	}
 	problem := fmt.Sprintf("%q is not a workflow; they are story, light and epic", input.Workflow)
-	return lifecycle.Step{}, fault.Misuse(problem, "call prism_start again")
+	return view.Step{}, fault.Misuse(problem, "call prism_start again")
 }
 
-func next(ctx context.Context, w workspace, input nextInput) (lifecycle.Step, error) {
+func next(ctx context.Context, w workspace, input nextInput) (view.Step, error) {
 	id, err := w.engine.Choose(ctx, w.conversation.Item(ctx, input.ID), "prism lifecycle next", "")
 	if err != nil {
-		return lifecycle.Step{}, err
+		return view.Step{}, err
 	}
 	return w.engine.Next(ctx, id, lifecycle.Look{})
 }
 
-func submit(ctx context.Context, w workspace, input submitInput) (lifecycle.Step, error) {
+func submit(ctx context.Context, w workspace, input submitInput) (view.Step, error) {
 	return w.engine.Submit(ctx, input.Ticket, []byte(input.Artifact))
 }

@@ -7,6 +7,7 @@ import (
 
 	"prism/internal/host"
 	"prism/lifecycle"
+	"prism/lifecycle/workflow"
 )
 
 // Capture observes a hook's event, and starts an extraction if one is due.
@@ -27,16 +28,16 @@ func (m *Memory) Capture(event host.Event) error {
 // ownTool reports whether a tool is one of the memory's, whose calls would be evidence for what they fetched.
 func ownTool(name string) bool { return strings.Contains(name, "prism_") }
 
-var lessonEvents = map[lifecycle.Trigger]Event{
-	lifecycle.OnRefine: PlanRefined, lifecycle.OnReject: ReviewFinding,
-	lifecycle.OnGap: VerifyGap, lifecycle.OnReopen: Reopened,
+var lessonEvents = map[workflow.Trigger]Event{
+	workflow.OnRefine: PlanRefined, workflow.OnReject: ReviewFinding,
+	workflow.OnGap: VerifyGap, workflow.OnReopen: Reopened,
 }
 
 // ObserveLessons observes what a saved decision of the lifecycle teaches.
 func (m *Memory) ObserveLessons(lessons []lifecycle.Lesson) (err error) {
 	for _, lesson := range lessons {
 		o := Observation{Session: lesson.Item, Source: FromLifecycle, Event: lessonEvents[lesson.Event], Text: lesson.Text}
-		if lesson.Event == lifecycle.OnAccept {
+		if lesson.Event == workflow.OnAccept {
 			o.Event, o.Text = StoryVerified, encode(Topic{Text: lesson.Topic.Text, Files: lesson.Topic.Files})
 		}
 		err = errors.Join(err, m.Observe(o))

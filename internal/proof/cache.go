@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"prism/internal/local"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 const (
@@ -23,36 +23,36 @@ const (
 type Cache struct{ Local local.Dir }
 
 type storedResult struct {
-	lifecycle.Result
+	record.Result
 	Timeout string `json:"timeout,omitempty"`
 }
 
-func (c Cache) key(kind string, check lifecycle.Check, trees ...string) string {
+func (c Cache) key(kind string, check record.Check, trees ...string) string {
 	return local.Key(append([]string{kind, check.Run, filepath.Join(string(c.Local), check.Dir)}, trees...)...)
 }
 
-func (c Cache) file(kind string, check lifecycle.Check, trees ...string) string {
+func (c Cache) file(kind string, check record.Check, trees ...string) string {
 	return resultsFolder + "/" + c.key(kind, check, trees...)
 }
 
 // Result is the latest result of a check on a tree. A failure under another deadline is none.
-func (c Cache) Result(check lifecycle.Check, tree string) (lifecycle.Result, bool) {
+func (c Cache) Result(check record.Check, tree string) (record.Result, bool) {
 	stored, known := local.Read[storedResult](c.Local, c.file("result", check, tree))
 	return stored.Result, known && (stored.Failure == "" || stored.Timeout == check.Timeout)
 }
 
-func (c Cache) saveResult(check lifecycle.Check, tree string, result lifecycle.Result) error {
+func (c Cache) saveResult(check record.Check, tree string, result record.Result) error {
 	earlier, known := c.Result(check, tree)
 	result.Flaky = result.Failure == "" && known && earlier.Failure != ""
 	return local.Write(c.Local, c.file("result", check, tree), storedResult{result, check.Timeout})
 }
 
 // Proof is the result of the control run for the change between a mark and a tree.
-func (c Cache) Proof(check lifecycle.Check, since lifecycle.Mark, tree string) (lifecycle.Proof, bool) {
-	return local.Read[lifecycle.Proof](c.Local, c.proofFile(check, since, tree))
+func (c Cache) Proof(check record.Check, since record.Mark, tree string) (record.Proof, bool) {
+	return local.Read[record.Proof](c.Local, c.proofFile(check, since, tree))
 }
 
-func (c Cache) proofFile(check lifecycle.Check, since lifecycle.Mark, tree string) string {
+func (c Cache) proofFile(check record.Check, since record.Mark, tree string) string {
 	return c.file("proof", check, tree, since.At.UTC().Format(time.RFC3339Nano))
 }
 

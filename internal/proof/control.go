@@ -7,46 +7,47 @@ import (
 	"strings"
 
 	"prism/internal/local"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // prove records whether a passing check depends on the change.
-func (j *job) prove(ctx context.Context, check lifecycle.Check) error {
+func (j *job) prove(ctx context.Context, check record.Check) error {
 	if result, known := j.cache.Result(check, j.Tree.ID); !known || result.Failure != "" {
 		return nil
 	}
-	reason, err := j.doubt(ctx, check)
+	reason, err := j.whyUnproven(ctx, check)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if err != nil {
 		reason = "the scratch copy could not be made: " + err.Error() // proof blocks nothing
 	}
-	proof := lifecycle.Proof{Proven: reason == "", Reason: reason}
+	proof := record.Proof{Proven: reason == "", Reason: reason}
 	return local.Write(j.cache.Local, j.cache.proofFile(check, *j.Job.Since, j.Tree.ID), proof)
 }
 
-// doubt returns the reason why a check proves nothing, or "" if there is none.
-func (j *job) doubt(ctx context.Context, check lifecycle.Check) (string, error) {
-	change, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
+// whyUnproven returns the reason why a check proves nothing, or "" if there is none.
+func (j *job) whyUnproven(ctx context.Context, check record.Check) (string, error) {
+	changed, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
 	if err != nil {
 		return "", err
 	}
-	files, err := change.Diff(ctx)
+	files, err := changed.Diff(ctx)
 	if err != nil {
 		return "", err
 	}
 	scripts := scriptsOf(check.Run, path.Join(j.Repo.Project(), check.Dir))
-	tests := slices.DeleteFunc(files, func(file lifecycle.FileDiff) bool {
+	tests := slices.DeleteFunc(files, func(file change.FileDiff) bool {
 		return file.Deleted || !j.Tests.Match(file.Path) && (!slices.Contains(scripts, file.Path) || !file.Created)
 	})
-	control, err := change.Without(ctx, func(changed string) bool {
-		return j.Tests.Match(changed) || slices.ContainsFunc(tests, func(test lifecycle.FileDiff) bool { return test.Path == changed })
+	control, err := changed.Without(ctx, func(file string) bool {
+		return j.Tests.Match(file) || slices.ContainsFunc(tests, func(test change.FileDiff) bool { return test.Path == file })
 	})
 	switch {
 	case err != nil:
 		return "", err
-	case len(change.Paths) == 0:
+	case len(changed.Paths) == 0:
 		return "no file changed", nil
 	case control == j.Tree.ID:
 		return "only tests changed", nil
@@ -88,25 +89,25 @@ func scriptsOf(command, dir string) []string {
 }
 
 // before says whether a check that fails now failed without the change too.
-func (j *job) before(ctx context.Context, check lifecycle.Check, failed run) (string, error) {
+func (j *job) before(ctx context.Context, check record.Check, failed run) (record.Before, error) {
 	if j.Job.Since == nil {
 		return "", nil
 	}
-	change, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
+	changed, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
 	if err != nil {
 		return "", err
 	}
-	tree, err := change.Without(ctx, nil)
+	tree, err := changed.Without(ctx, nil)
 	if err != nil {
 		return "", err
 	}
 	result, known := j.cache.Result(check, tree)
 	if tree == j.Tree.ID {
-		return "No file has changed, so it failed before the change too.", nil
+		return record.NothingChanged, nil
 	}
 	file := j.cache.file("before", check, tree)
 	if !known {
-		result, known = local.Read[lifecycle.Result](j.cache.Local, file)
+		result, known = local.Read[record.Result](j.cache.Local, file)
 	}
 	if !known && j.Scratch && failed.exited {
 		// This is advice: if the copy cannot be made, the failure is reported without it.
@@ -119,8 +120,8 @@ func (j *job) before(ctx context.Context, check lifecycle.Check, failed run) (st
 	case !known:
 		return "", ctx.Err()
 	case result.Failure != "":
-		return "It failed before the change too.", nil
+		return record.FailedBefore, nil
 	default:
-		return "It passed before the change.", nil
+		return record.PassedBefore, nil
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"prism/internal/host"
 	"prism/internal/process"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 const (
@@ -32,7 +32,7 @@ const (
 
 // run is one finished execution of a check.
 type run struct {
-	lifecycle.Result
+	record.Result
 	// output is the end of what it printed.
 	output string
 	// exited is false if it was ended by its deadline, or never began.
@@ -40,11 +40,11 @@ type run struct {
 }
 
 // execute runs a check in a project folder, and leaves nothing of it running. It fails only if ctx ends.
-func execute(ctx context.Context, check lifecycle.Check, project string, log io.Writer) (run, error) {
+func execute(ctx context.Context, check record.Check, project string, log io.Writer) (run, error) {
 	timeout, _ := time.ParseDuration(cmp.Or(check.Timeout, defaultTimeout.String()))
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	r := run{Result: lifecycle.Result{Started: time.Now()}}
+	r := run{Result: record.Result{Started: time.Now()}}
 	dir := filepath.Join(project, check.Dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		r.Failure = "its folder does not exist"

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/config"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 func TestNoSecretIsInAChecksOutput(t *testing.T) {
@@ -24,7 +24,7 @@ func TestNoSecretIsInAChecksOutput(t *testing.T) {
 
 	var log strings.Builder
 	const script = `echo "[$PRISM_REGISTRY_TOKEN_TEAM]" $OPENAI_API_KEY $DEPLOY_SECRET fourth-4711 fifth-4711; false`
-	r, err := execute(t.Context(), lifecycle.Check{Run: script}, t.TempDir(), &log)
+	r, err := execute(t.Context(), record.Check{Run: script}, t.TempDir(), &log)
 	require.NoError(t, err)
 	want := "[]" + strings.Repeat(" [REDACTED]", 4)
 	assert.Equal(t, want, r.Tail)

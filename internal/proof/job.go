@@ -12,7 +12,7 @@ import (
 
 	"prism/internal/local"
 	"prism/internal/process"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // job is an order being carried out.
@@ -20,7 +20,7 @@ type job struct {
 	Order
 	cache Cache
 	// unconfirmed results count once the tree is seen not to have moved under them.
-	unconfirmed map[lifecycle.Check]run
+	unconfirmed map[record.Check]run
 }
 
 // Work carries out an order in this process, unless another is at it already.
@@ -42,7 +42,7 @@ func Work(ctx context.Context, order Order) error {
 
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
-	j := &job{Order: order, cache: Cache{dir}, unconfirmed: map[lifecycle.Check]run{}}
+	j := &job{Order: order, cache: Cache{dir}, unconfirmed: map[record.Check]run{}}
 	go j.heed(stoppable, stop)
 	err := j.work(stoppable)
 	if stoppable.Err() != nil {
@@ -66,7 +66,7 @@ func (j *job) work(ctx context.Context) error {
 	// Looking at the tree costs a git status, so quick checks share one look.
 	const lookEvery = 2 * time.Second
 	looked := time.Now()
-	due := slices.DeleteFunc(slices.Clone(j.Job.Checks), func(check lifecycle.Check) bool {
+	due := slices.DeleteFunc(slices.Clone(j.Job.Checks), func(check record.Check) bool {
 		result, known := j.cache.Result(check, j.Tree.ID)
 		return known && (result.Failure == "" || !result.Started.Before(j.Job.Fresh))
 	})
@@ -92,7 +92,7 @@ func (j *job) work(ctx context.Context) error {
 }
 
 // runIn runs a check in the project or in a copy of it, with a log.
-func (j *job) runIn(ctx context.Context, check lifecycle.Check, project, stage, tree string) (run, error) {
+func (j *job) runIn(ctx context.Context, check record.Check, project, stage, tree string) (run, error) {
 	log, err := j.cache.Local.Create(logsFolder + "/" + j.cache.key(stage, check, tree) + ".log")
 	if err != nil {
 		return run{}, err
@@ -121,7 +121,7 @@ func (j *job) confirm(ctx context.Context) (bool, error) {
 	j.Tree = after
 	for _, check := range j.Job.Checks {
 		if !steady { // all of them fail, or the others would move the tree again from under this result
-			j.unconfirmed[check] = run{Result: lifecycle.Result{Started: time.Now()}}
+			j.unconfirmed[check] = run{Result: record.Result{Started: time.Now()}}
 		}
 	}
 	for check, r := range j.unconfirmed {

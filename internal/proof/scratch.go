@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"prism/internal/git"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // What a build made from the changed code must not reach a copy that is to lack the change.
@@ -22,7 +22,7 @@ var buildOutputs = strings.Fields(`target build dist out .next .turbo .cache cov
 const largestDependency = 4 << 30
 
 // inScratch runs a check on a copy of a tree.
-func (j *job) inScratch(ctx context.Context, check lifecycle.Check, tree, stage string) (r run, err error) {
+func (j *job) inScratch(ctx context.Context, check record.Check, tree, stage string) (r run, err error) {
 	err = withCopy(ctx, &j.Repo, tree, func(project string) error {
 		r, err = j.runIn(ctx, check, project, stage, tree)
 		return err
@@ -31,8 +31,8 @@ func (j *job) inScratch(ctx context.Context, check lifecycle.Check, tree, stage 
 }
 
 // RunNow runs checks in this process, with no cache and no logs: on a copy of a commit or, for none, in place.
-func RunNow(ctx context.Context, repo *git.Repo, commit string, checks []lifecycle.Check) ([]lifecycle.Result, error) {
-	var results []lifecycle.Result
+func RunNow(ctx context.Context, repo *git.Repo, commit string, checks []record.Check) ([]record.Result, error) {
+	var results []record.Result
 	runAll := func(project string) error {
 		for _, check := range checks {
 			r, err := execute(ctx, check, project, io.Discard)

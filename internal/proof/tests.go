@@ -8,7 +8,7 @@ import (
 
 	"prism/internal/config"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
 )
 
 // Tests tells test files by their paths.
@@ -61,7 +61,7 @@ func testNames(code string) []string {
 
 // otherCause explains a control run that failed for a reason other than a test noticing the missing change.
 // New tests fail to load without the code that they name, whatever they assert and whether or not they are run.
-func otherCause(command, outputWith, outputWithout string, tests []lifecycle.FileDiff) string {
+func otherCause(command, outputWith, outputWithout string, tests []change.FileDiff) string {
 	if ranNothing().MatchString(outputWith) && !ranSomething().MatchString(outputWith) {
 		return "the check runs no test"
 	}
@@ -92,8 +92,8 @@ func otherCause(command, outputWith, outputWithout string, tests []lifecycle.Fil
 var imports = prose.Pattern(`(?m)^.*(?:\bimport\b|\brequire\().*$|^\s*"[\w./-]+"$`)
 
 // Review marks the test files of a diff, and names those that were deleted, skipped or weakened.
-func (t Tests) Review(files []lifecycle.FileDiff) lifecycle.Diff {
-	diff := lifecycle.Diff{Files: files}
+func (t Tests) Review(files []change.FileDiff) change.Diff {
+	diff := change.Diff{Files: files}
 	flag := func(format string, args ...any) { diff.Concerns = append(diff.Concerns, fmt.Sprintf(format, args...)) }
 	for i := range files {
 		file := &files[i]

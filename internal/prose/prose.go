@@ -51,32 +51,6 @@ func Count(n int, thing string) string {
 	return fmt.Sprintf("%d %ss", n, thing)
 }
 
-// Fenced puts text in a Markdown code block that nothing in the text can close.
-func Fenced(language, text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
-}
-
-// Table lays rows out as a Markdown table. A cell stays in its cell, whatever it holds.
-func Table(header []string, rows [][]string) string {
-	escape := strings.NewReplacer("|", `\|`, "<", `\<`)
-	row := func(cells []string) string {
-		line := "|"
-		for _, cell := range cells {
-			line += " " + escape.Replace(OneLine(cell)) + " |"
-		}
-		return line
-	}
-	lines := []string{row(header), "|" + strings.Repeat("---|", len(header))}
-	for _, cells := range rows {
-		lines = append(lines, row(cells))
-	}
-	return strings.Join(lines, "\n")
-}
-
 // Pattern compiles an expression when it is first used, since every hook pays for what is done at start-up.
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

@@ -18,7 +18,7 @@ import (
 	"prism/internal/test/hosttest"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // newcomer has Claude Code, an empty folder, and an empty home whose .local/bin is on PATH.
@@ -89,7 +89,7 @@ func finishAStory(t *testing.T, s *hosttest.Session) {
 	assert.Contains(t, s.Model.Requests()[0].Text(), "--protocol", "the skill was loaded")
 	assert.NoFileExists(t, filepath.Join(s.Dir, part), "the plugin's hook guards an unapproved Story")
 
-	var gate lifecycle.Step
+	var gate view.Step
 	require.NoError(t, json.Unmarshal([]byte(s.Run("prism", "lifecycle", "next", "--json")), &gate))
 	s.Run("prism", "approve", gate.ID, "--digest", gate.Digest)
 	s.Model.Script(s.Shell("prism lifecycle next"), s.Write(part, "hello\n"),

@@ -13,6 +13,7 @@ import (
 	"prism/internal/test/testkit"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // agentScript plays a model. It keeps each input as seen/STEP.N, and runs the script STEP.N or else STEP.
@@ -81,7 +82,7 @@ func (a agent) calls() string {
 }
 
 type result struct {
-	lifecycle.Step
+	view.Step
 	Steps    int
 	Cost     worker.Cost
 	Continue string

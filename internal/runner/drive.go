@@ -5,19 +5,20 @@ import (
 
 	"prism/internal/engine"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // stepHandlers are what differs between a run that calls its own workers and one that Callee loops.
 // Each reports whether the step is dealt with, so that the next one can follow.
 type stepHandlers struct {
 	// work takes a step that is for a worker, and ask one that waits for a person.
-	work, ask func(lifecycle.Step) (dealtWith bool, err error)
+	work, ask func(view.Step) (dealtWith bool, err error)
 	// showCriteria makes a gate lead with the acceptance criteria.
 	showCriteria bool
 }
 
 // drive hands an item's steps to the handlers, and returns the first one that is not dealt with.
-func (s *runState) drive(ctx context.Context, e *engine.Engine, id string, on stepHandlers) (lifecycle.Step, error) {
+func (s *runState) drive(ctx context.Context, e *engine.Engine, id string, on stepHandlers) (view.Step, error) {
 	e.Wait = engine.Forever
 	for {
 		step, err := e.Next(ctx, id, lifecycle.Look{Worker: true, Criteria: on.showCriteria})
@@ -26,15 +27,15 @@ func (s *runState) drive(ctx context.Context, e *engine.Engine, id string, on st
 		}
 		goOn := false
 		switch step.State {
-		case lifecycle.Working:
+		case view.Working:
 			goOn, err = on.work(step)
-		case lifecycle.Input, lifecycle.AtGate:
+		case view.Input, view.AtGate:
 			if goOn, err = on.ask(step); goOn {
 				s.Visits = nil
 			}
-		case lifecycle.Running:
+		case view.Running:
 			goOn = true
-		case lifecycle.Blocked, lifecycle.Finished:
+		case view.Blocked, view.Finished:
 		}
 		if !goOn || err != nil {
 			return step, err

@@ -13,7 +13,7 @@ import (
 	"prism/internal/test/hosttest"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestMain(m *testing.M) {
@@ -40,7 +40,7 @@ func TestHostsWorkAWholeStory(t *testing.T) {
 
 			s.Model.Script(reply(testkit.Spec), reply(testkit.Design), reply(testkit.Tasks(1)))
 			gate := run(p, 4, "--worker", host.Name, request)
-			require.Equal(t, lifecycle.AtGate, gate.State)
+			require.Equal(t, view.AtGate, gate.State)
 			p.Approve(gate.Step)
 
 			s.Model.Script(

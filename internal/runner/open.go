@@ -5,7 +5,7 @@ import (
 
 	"prism/internal/engine"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/workflow"
 )
 
 var idForm = prose.Pattern(`^[\pL\pN_.-]+-[A-Za-z0-9]+(\.\d+)*$`)
@@ -16,7 +16,7 @@ func IsID(text string) bool { return idForm().MatchString(text) }
 // Open returns the item for a request. If that request has started one which is still open, it is that one:
 // so the same command, run again, goes on.
 func Open(
-	ctx context.Context, e *engine.Engine, flow *lifecycle.Workflow, request string,
+	ctx context.Context, e *engine.Engine, flow *workflow.Workflow, request string,
 ) (id string, started bool, err error) {
 	if id, err = e.Begun(ctx, flow, request); id != "" || err != nil {
 		return id, false, err

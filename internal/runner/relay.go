@@ -11,6 +11,7 @@ import (
 	"prism/internal/prose"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 	"prism/pack"
 	"prism/story"
 )
@@ -39,8 +40,8 @@ type Direction struct {
 // relayMemo is what Callee keeps for a run between two rounds.
 type relayMemo struct {
 	runState
-	ID    string         `json:"id"`
-	Asked lifecycle.Step `json:"asked"`
+	ID    string    `json:"id"`
+	Asked view.Step `json:"asked"`
 }
 
 // Relay is one round of a run in which Callee does the looping. With no memo the text is a request or
@@ -54,13 +55,13 @@ func Relay(ctx context.Context, e *engine.Engine, previous, text string) (Direct
 	direction := Direction{Action: Stop, Resume: m.Resume}
 	step, err := m.drive(ctx, e, m.ID, stepHandlers{
 		showCriteria: true,
-		work: func(step lifecycle.Step) (bool, error) {
+		work: func(step view.Step) (bool, error) {
 			request, err := m.requestFor(ctx, e, step)
 			direction.Action, direction.Text = RunRole, pack.Envelope(step, request.Prompt())
 			return false, err
 		},
-		ask: func(step lifecycle.Step) (bool, error) {
-			if step.State == lifecycle.Input {
+		ask: func(step view.Step) (bool, error) {
+			if step.State == view.Input {
 				direction.Action, direction.Text = Ask, prose.Harmless(strings.Join(step.Questions, "\n"))
 			}
 			return false, nil
@@ -71,11 +72,11 @@ func Relay(ctx context.Context, e *engine.Engine, previous, text string) (Direct
 	}
 	if direction.Action == Stop {
 		direction.Text = step.Brief
-		if step.State != lifecycle.Finished {
+		if step.State != view.Finished {
 			direction.Text += "\n\n" + Continuation(step, m.Resume)
 		}
 	}
-	m.Asked = lifecycle.Step{State: step.State, Workflow: step.Workflow, Step: step.Step, Ticket: step.Ticket}
+	m.Asked = view.Step{State: step.State, Workflow: step.Workflow, Step: step.Step, Ticket: step.Ticket}
 	encoded, err := json.Marshal(m)
 	direction.Memo = string(encoded)
 	return direction, err
@@ -93,12 +94,12 @@ func (m *relayMemo) load(ctx context.Context, e *engine.Engine, previous, text s
 	if err := json.Unmarshal([]byte(previous), m); err != nil || engine.Catalog.Named(m.Asked.Workflow) == nil {
 		return fmt.Errorf("%.40q is not a memo of Prism's", previous)
 	}
-	if m.Asked.State == lifecycle.Input {
+	if m.Asked.State == view.Input {
 		m.Visits = nil
 		return dialogue.SubmitAnswers(ctx, e, m.Asked.Ticket, []string{text})
 	}
 	flow, definition := engine.Definition(m.Asked)
-	schema, err := json.Marshal(flow.Schema(definition))
+	schema, err := json.Marshal(lifecycle.Schema(flow, definition))
 	if err == nil {
 		_, err = m.takeReply(ctx, e, worker.Callee, worker.Extract([]byte(text), schema), nil)
 	}
@@ -106,11 +107,11 @@ func (m *relayMemo) load(ctx context.Context, e *engine.Engine, previous, text s
 }
 
 // Continuation tells a person how to go on from a step at which a run has stopped.
-func Continuation(step lifecycle.Step, resume string) string {
+func Continuation(step view.Step, resume string) string {
 	switch step.State {
-	case lifecycle.AtGate:
+	case view.AtGate:
 		return "For changes: `prism refine " + step.ID + " FEEDBACK`. After either, continue with: " + resume
-	case lifecycle.Input:
+	case view.Input:
 		return "On a terminal this command asks the questions itself. " +
 			"Otherwise submit the answers, and then continue with: " + resume
 	default:

@@ -11,7 +11,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestWithoutATerminalEachStopSaysHowToGoOn(t *testing.T) {
@@ -100,7 +100,7 @@ func TestEpicsRunAloneOrAllInTurn(t *testing.T) {
 
 	batch := a.run(4, "--all-epics")
 	require.Len(t, batch.Outcomes, 2)
-	assert.Equal(t, lifecycle.Finished, batch.Outcomes[0].State)
+	assert.Equal(t, view.Finished, batch.Outcomes[0].State)
 	assert.Equal(t, "prism approve "+second.ID, batch.Outcomes[1].Next)
 	assert.Equal(t, "prism run --all-epics", batch.Continue)
 	assert.Equal(t, "frame, specify, implement, review, verify, validation, frame", a.calls())

@@ -17,6 +17,7 @@ import (
 	"prism/internal/process"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 
 // Turn is one worker doing one step.
 type Turn struct {
-	Step   lifecycle.Step
+	Step   view.Step
 	Worker string
 	Began  time.Time
 	// Cost and Summary are known once it has ended.
@@ -43,7 +44,7 @@ type UI interface {
 	Worked(Turn)
 	Note(text string)
 	// Ask puts questions or a gate to a person.
-	Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error)
+	Ask(ctx context.Context, step view.Step) (dialogue.Outcome, error)
 }
 
 // Limit is the error of a run that has used what it was allowed.
@@ -85,18 +86,18 @@ func (r *Runner) LockProject() (unlock func(), err error) {
 
 // Drive advances an item until it ends or waits for a person, and returns the step at which it stopped.
 // resume is the command that refusals give for going on.
-func (r *Runner) Drive(ctx context.Context, id, resume string) (lifecycle.Step, error) {
+func (r *Runner) Drive(ctx context.Context, id, resume string) (view.Step, error) {
 	state := &runState{Resume: resume}
 	step, err := state.drive(ctx, r.Engine, id, stepHandlers{
 		showCriteria: r.Workers.showsCriteria(),
-		work: func(step lifecycle.Step) (bool, error) {
+		work: func(step view.Step) (bool, error) {
 			if err := r.work(ctx, state, step); err != nil {
 				return false, err
 			}
 			r.noteEnding(ctx, step, id)
 			return true, nil
 		},
-		ask: func(step lifecycle.Step) (bool, error) {
+		ask: func(step view.Step) (bool, error) {
 			outcome, err := r.UI.Ask(ctx, step)
 			return outcome != dialogue.Unanswered, err
 		},
@@ -108,11 +109,11 @@ func (r *Runner) Drive(ctx context.Context, id, resume string) (lifecycle.Step, 
 }
 
 // noteEnding tells of a Story that has just ended inside the Epic that is being driven.
-func (r *Runner) noteEnding(ctx context.Context, step lifecycle.Step, driven string) {
-	if _, definition := engine.Definition(step); step.Epic != driven || definition.Kind != lifecycle.Judging {
+func (r *Runner) noteEnding(ctx context.Context, step view.Step, driven string) {
+	if _, definition := engine.Definition(step); step.Epic != driven || !definition.Closes() {
 		return
 	}
-	if story, err := r.Engine.Next(ctx, step.ID, lifecycle.Look{}); err == nil && story.State == lifecycle.Finished {
+	if story, err := r.Engine.Next(ctx, step.ID, lifecycle.Look{}); err == nil && story.State == view.Finished {
 		r.UI.Note(story.Brief)
 	}
 }
@@ -128,7 +129,7 @@ func (r *Runner) limit() error {
 	}
 }
 
-func (r *Runner) work(ctx context.Context, state *runState, step lifecycle.Step) error {
+func (r *Runner) work(ctx context.Context, state *runState, step view.Step) error {
 	if err := r.limit(); err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ import (
 	"prism/internal/typed"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/view"
 )
 
 // The bounds of a run. docs/run.md states them.
@@ -51,7 +53,7 @@ type replyResult struct {
 
 // requestFor makes the request for a step.
 func (s *runState) requestFor(
-	ctx context.Context, e *engine.Engine, step lifecycle.Step,
+	ctx context.Context, e *engine.Engine, step view.Step,
 ) (request worker.Request, err error) {
 	place := step.ID + " " + step.Label()
 	if s.Visits[place] >= mostVisits {
@@ -75,7 +77,7 @@ func (s *runState) requestFor(
 	if definition.Edits() {
 		request.Access = worker.Write
 	}
-	if request.Schema, err = json.Marshal(flow.Schema(definition)); err == nil {
+	if request.Schema, err = json.Marshal(lifecycle.Schema(flow, definition)); err == nil {
 		s.Handover, err = e.HandOver(ctx, step)
 	}
 	return request, err
@@ -133,7 +135,7 @@ func (s *runState) countWasted(err error) error {
 }
 
 // refuseEdits is the refusal for a worker that edited files in a step that was only to read.
-func (s *runState) refuseEdits(name string, edited []lifecycle.FileDiff) error {
+func (s *runState) refuseEdits(name string, edited []change.FileDiff) error {
 	const mostFiles = 20
 	refusal := &fault.Refusal{
 		Code: fault.TreeChanged, Remedy: s.Resume,

@@ -10,7 +10,8 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
 func TestProseGoesBackAndAFenceIsRead(t *testing.T) {
@@ -70,7 +71,7 @@ func TestAReaderThatEditsIsCaught(t *testing.T) {
 		"specify.1": "echo early > early.txt\n" + say(testkit.Spec),
 		"review.1":  "echo mended >> README.md\n" + say(testkit.Accept),
 	})
-	caught := func(file string, at lifecycle.StepName) {
+	caught := func(file string, at workflow.StepName) {
 		refusal := a.run(3, request).Error
 		require.Equal(t, fault.TreeChanged, refusal.Code)
 		require.Equal(t, []fault.Problem{{Path: file, Message: "+1 −0"}}, refusal.Problems)
@@ -108,7 +109,7 @@ sh "$HERE/plan"`,
 	assert.Contains(t, stopped.Stderr, "that approval does not count")
 
 	gate := a.Step("lifecycle", "next")
-	assert.Equal(t, lifecycle.AtGate, gate.State)
+	assert.Equal(t, view.AtGate, gate.State)
 	assert.NotContains(t, a.Issue(gate.ID).Labels, "human:approved")
 	assert.Equal(t, "plan, plan", a.calls())
 }
@@ -121,12 +122,12 @@ func TestAWorkerThatEditsBeadsSkipsNothing(t *testing.T) {
 		"verify.1":    `bd close "$ID" >&2; sh "$HERE/verify"`,
 	})
 	gate := a.run(4, "--light", request)
-	require.Equal(t, lifecycle.AtGate, gate.State)
+	require.Equal(t, view.AtGate, gate.State)
 	a.Approve(gate.Step)
 
 	again := a.run(4)
 	assert.Equal(t, "TASK-001", gjson.Get(a.file("seen/implement.2"), "task").Str, "the Task was opened again")
-	require.Equal(t, lifecycle.AtGate, again.State)
+	require.Equal(t, view.AtGate, again.State)
 	assert.Contains(t, again.Brief, "+Anything goes.")
 	a.Approve(again.Step)
 
@@ -198,12 +199,12 @@ prism approve "$ID" --digest "$(current digest)") > "$HERE/said" 2>&1
 	a.awaitHangs(1)
 	assert.Contains(t, a.file("said"), "a worker of `prism run` is at work")
 	gate := a.Step("lifecycle", "next")
-	assert.Equal(t, lifecycle.Working, a.Approved(testkit.Tasks(1)).State, "other items can be approved meanwhile")
+	assert.Equal(t, view.Working, a.Approved(testkit.Tasks(1)).State, "other items can be approved meanwhile")
 
 	require.NoError(t, cmd.Process.Kill())
 	require.Error(t, cmd.Wait())
-	require.Equal(t, lifecycle.AtGate, a.Next(gate.ID).State)
-	assert.NotEqual(t, lifecycle.AtGate, a.Approve(gate).State, "and this one afterwards")
+	require.Equal(t, view.AtGate, a.Next(gate.ID).State)
+	assert.NotEqual(t, view.AtGate, a.Approve(gate).State, "and this one afterwards")
 }
 
 func TestCtrlCStillUndoesAWorkersApproval(t *testing.T) {
@@ -214,8 +215,8 @@ prism approve "$ID" --digest "$(current digest)") >&2
 ` + hang})
 	terminal := testkit.OnTerminal(a.Project, "run", "--light", request)
 	a.awaitHangs(1)
-	require.Equal(t, lifecycle.Working, a.Step("lifecycle", "next").State)
+	require.Equal(t, view.Working, a.Step("lifecycle", "next").State)
 	terminal.Type("\x03")
 	require.Equal(t, 130, terminal.Wait())
-	assert.Equal(t, lifecycle.AtGate, a.Step("lifecycle", "next").State)
+	assert.Equal(t, view.AtGate, a.Step("lifecycle", "next").State)
 }

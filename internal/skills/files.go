@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"prism/internal/confined"
-	"prism/internal/prose"
+	"prism/internal/markdown"
 	"prism/internal/secret"
 )
 
@@ -99,7 +99,7 @@ func (s Skill) Text() string {
 			text += ", executable"
 		}
 		if file.isText() {
-			text += ":\n" + prose.Fenced("", string(file.Data))
+			text += ":\n" + markdown.Fenced("", string(file.Data))
 		} else {
 			text += fmt.Sprintf(": %d bytes that are not text.", len(file.Data))
 		}

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 const execName = "exec"
 
 // execInput is what an exec worker reads: the step's JSON, and what the request adds to it.
 type execInput struct {
-	*lifecycle.Step
+	*view.Step
 	Brief  string          `json:"brief"`
 	Schema json.RawMessage `json:"schema,omitempty"`
 	Access string          `json:"access"`

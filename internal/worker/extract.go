@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prism/internal/typed"
-	"prism/lifecycle"
+	"prism/lifecycle/artifact"
 )
 
 // mostCandidates bounds the search in a reply that is full of braces or fences.
@@ -18,7 +18,7 @@ const mostCandidates = 200
 // names tell it from an example or a piece of code. A reply that holds none comes back as it is.
 func Extract(reply []byte, schema json.RawMessage) []byte {
 	text, err := typed.Text(reply)
-	if err != nil || len(text) > lifecycle.MaxArtifactBytes || json.Valid([]byte(text)) {
+	if err != nil || len(text) > artifact.MaxBytes || json.Valid([]byte(text)) {
 		return reply
 	}
 	fields := gjson.GetBytes(schema, "properties").Map()

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // Access is what a worker may do besides answering.
@@ -32,7 +32,7 @@ type Request struct {
 	// Checks are the approved commands, which a worker with Write access may run.
 	Checks []string
 	// Step is the step of the lifecycle that the request is for, if it is for one.
-	Step *lifecycle.Step
+	Step *view.Step
 	// Env is added to the environment of a worker that is a program, and Log is given what that printed.
 	Env []string
 	Log io.Writer

@@ -12,6 +12,11 @@ import (
 	"prism/internal/lists"
 	"prism/internal/prose"
 	"prism/lifecycle"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+	"prism/lifecycle/report"
+	"prism/lifecycle/view"
 )
 
 // commands are what a transcript can say. Words, such as a request or an artifact, stand on the lines below.
@@ -37,7 +42,7 @@ var commands = map[string]func(*session) string{
 		return strings.Join(lists.Map(s.Catalog.Overview(s.Snapshot(), s), stepLine), "\n")
 	},
 	"choose": func(s *session) string { // [STATE]
-		state := lifecycle.State(strings.Join(s.args, ""))
+		state := view.State(strings.Join(s.args, ""))
 		id, refusal := lifecycle.Choose(s.Catalog.Overview(s.Snapshot(), s), "prism COMMAND", state)
 		if refusal != nil {
 			return refusalText(refusal)
@@ -45,13 +50,13 @@ var commands = map[string]func(*session) string{
 		return id
 	},
 	"board":    func(s *session) string { return asJSON(s.Catalog.Board(s.Snapshot(), s)) },
-	"page":     query(func(v lifecycle.View) string { return asJSON(v.Dossier()) }),
-	"plan":     query(lifecycle.View.Document),
-	"report":   query(lifecycle.View.Report),
+	"page":     query(func(q lifecycle.Query) string { return asJSON(q.View()) }),
+	"plan":     query(lifecycle.Query.Document),
+	"report":   query(func(q lifecycle.Query) string { return report.Of(q.View()) }),
 	"history":  query(history),
 	"diff":     query(changed),
-	"terminal": func(s *session) string { return s.step().Display() },
-	"chat":     func(s *session) string { return s.step().OfferingChat().Brief },
+	"terminal": func(s *session) string { return brief.GateAtPrompt(s.step()) },
+	"chat":     func(s *session) string { return brief.GateInChat(s.step()) },
 	"check":    (*session).check,
 	"store":    (*session).store,
 	"lessons": func(s *session) string {
@@ -133,16 +138,16 @@ func (s *session) set() string {
 // epics is `prism lifecycle epics`.
 func (s *session) epics() string {
 	if s.batch == nil {
-		s.batch = &lifecycle.Batch{Epics: s.Catalog.OpenEpics(s.Snapshot())}
+		s.batch = new(s.Catalog.NewBatch(s.Snapshot()))
 	}
 	for id := s.batch.Current(); id != ""; id = s.batch.Current() {
-		v, _ := s.Catalog.View(s.Snapshot(), id, s)
-		if refusal := v.InBatch(); refusal != nil {
+		q, _ := s.Catalog.Query(s.Snapshot(), id, s)
+		if refusal := q.InBatch(); refusal != nil {
 			s.batch.Fail(refusal)
 			continue
 		}
 		next, _ := s.Send(id, lifecycle.Look{})
-		if v, _ = s.Catalog.View(s.Snapshot(), id, s); s.batch.Visit(v.Overview()[0], next) {
+		if q, _ = s.Catalog.Query(s.Snapshot(), id, s); s.batch.Visit(q.Overview()[0], next) {
 			return s.print(next, nil)
 		}
 	}
@@ -152,62 +157,62 @@ func (s *session) epics() string {
 
 // worker is a worker of `prism run` that uses bd as its lines say, or else approves.
 func (s *session) worker() string {
-	v, _ := s.Catalog.View(s.Snapshot(), s.id(), s)
-	baseline := v.Baseline()
+	q, _ := s.Catalog.Query(s.Snapshot(), s.id(), s)
+	baseline := q.Baseline()
 	if s.bd(); s.input == "" {
 		s.approve()
 	}
-	v, _ = s.Catalog.View(s.Snapshot(), s.id(), s)
-	return prose.Join("\n", strings.Join(v.Breaches(baseline), "\n"), s.send(baseline))
+	q, _ = s.Catalog.Query(s.Snapshot(), s.id(), s)
+	return prose.Join("\n", strings.Join(q.Breaches(baseline), "\n"), s.send(baseline))
 }
 
 // check is `prism check`.
 func (s *session) check() string {
-	return query(func(v lifecycle.View) string {
-		job, refusal := v.Recheck()
+	return query(func(q lifecycle.Query) string {
+		job, refusal := q.Recheck()
 		if refusal != nil {
 			return refusalText(refusal)
 		}
 		s.Tick()
 		job.Fresh = s.Now()
 		s.Run(job)
-		return strings.Join(lists.Map(job.Checks, func(check lifecycle.Check) string {
+		return strings.Join(lists.Map(job.Checks, func(check record.Check) string {
 			result, _ := s.Result(check)
-			return result.Line(check)
+			return brief.Result(record.CheckRun{Check: check, Result: result})
 		}), "\n")
 	})(s)
 }
 
 // store shows what plain bd would.
 func (s *session) store() string {
-	return strings.Join(lists.Map(s.Store.All(), func(issue lifecycle.Issue) string {
+	return strings.Join(lists.Map(s.Store.All(), func(issue record.Issue) string {
 		return fmt.Sprintf("%s %s %s %q %v after %v", issue.ID, issue.Type, issue.Status, issue.Title, issue.Labels, issue.WaitsFor)
 	}), "\n")
 }
 
-func query(answer func(lifecycle.View) string) func(*session) string {
+func query(answer func(lifecycle.Query) string) func(*session) string {
 	return func(s *session) string {
-		v, refusal := s.Catalog.View(s.Snapshot(), s.id(), s)
+		q, refusal := s.Catalog.Query(s.Snapshot(), s.id(), s)
 		if refusal != nil {
 			return refusalText(refusal)
 		}
-		return answer(v)
+		return answer(q)
 	}
 }
 
-func history(v lifecycle.View) string {
-	return strings.Join(lists.Map(v.History(), func(line lifecycle.HistoryLine) string {
+func history(q lifecycle.Query) string {
+	return strings.Join(lists.Map(view.HistoryOf(q.Item), func(line view.HistoryLine) string {
 		return prose.Join(" ", line.At.Format(time.TimeOnly), line.By, string(line.Event)+":", line.Task,
 			string(line.From), "→", string(line.To), prose.OneLine(line.Why))
 	}), "\n")
 }
 
-func changed(v lifecycle.View) string {
-	diff, refusal := v.Changed()
+func changed(q lifecycle.Query) string {
+	diff, refusal := q.StepDiff()
 	if refusal != nil {
 		return refusalText(refusal)
 	}
-	return strings.Join(lists.Map(diff.Files, func(file lifecycle.FileDiff) string { return file.Patch }), "")
+	return strings.Join(lists.Map(diff.Files, func(file change.FileDiff) string { return file.Patch }), "")
 }
 
 func asJSON[T any](value T) string {

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // Files holds a line of text for each path.
@@ -60,8 +61,10 @@ func (r *Repo) Commit(paths []string) string {
 	return strconv.Itoa(len(r.commits) - 1)
 }
 
-// Root is Top.
-func (r *Repo) Root() string { return r.Top }
+// Place is where the work tree stands.
+func (r *Repo) Place() change.Place {
+	return change.Place{Root: r.Top, Branch: r.Branch, Merging: r.Merging}
+}
 
 // Exists reports whether a path is not Absent.
 func (r *Repo) Exists(path string) bool { return !slices.Contains(r.Absent, path) }
@@ -70,10 +73,10 @@ func (r *Repo) Exists(path string) bool { return !slices.Contains(r.Absent, path
 func (r *Repo) Modified() []string { return differing(r.head(), r.Files) }
 
 // Pending is false: every commit is made.
-func (r *Repo) Pending(lifecycle.Commit) bool { return false }
+func (r *Repo) Pending(record.Commit) bool { return false }
 
-func (r *Repo) tree(now time.Time) lifecycle.Tree {
-	mark := lifecycle.Mark{Root: r.Top, Branch: r.Branch, Head: strconv.Itoa(len(r.commits) - 1), At: now, Modified: Files{}}
+func (r *Repo) tree(now time.Time) change.Tree {
+	mark := record.Mark{Root: r.Top, Branch: r.Branch, Head: strconv.Itoa(len(r.commits) - 1), At: now, Modified: Files{}}
 	for _, path := range r.Modified() {
 		mark.Modified[path] = r.Files[path]
 	}
@@ -81,10 +84,10 @@ func (r *Repo) tree(now time.Time) lifecycle.Tree {
 	if r.trees[id] == nil {
 		r.trees[id] = maps.Clone(r.Files)
 	}
-	return lifecycle.Tree{Mark: mark, ID: id, Merging: r.Merging}
+	return change.Tree{Mark: mark, ID: id}
 }
 
-func (r *Repo) filesAt(mark lifecycle.Mark) Files {
+func (r *Repo) filesAt(mark record.Mark) Files {
 	head, _ := strconv.Atoi(mark.Head)
 	files := maps.Clone(r.commits[head])
 	maps.Copy(files, mark.Modified)
@@ -92,7 +95,7 @@ func (r *Repo) filesAt(mark lifecycle.Mark) Files {
 }
 
 // Changes lists what differs from a mark.
-func (r *Repo) Changes(since lifecycle.Mark) (changes lifecycle.Changes) {
+func (r *Repo) Changes(since record.Mark) (changes change.Changes) {
 	changes.Paths = differing(r.filesAt(since), r.Files)
 	changes.Uncommitted = slices.DeleteFunc(slices.Clone(changes.Paths), func(path string) bool {
 		return r.Files[path] == r.head()[path]
@@ -101,14 +104,14 @@ func (r *Repo) Changes(since lifecycle.Mark) (changes lifecycle.Changes) {
 }
 
 // Diff is Changes with its text.
-func (r *Repo) Diff(since lifecycle.Mark) lifecycle.Diff { return diff(r.filesAt(since), r.Files) }
+func (r *Repo) Diff(since record.Mark) change.Diff { return diff(r.filesAt(since), r.Files) }
 
 // Moved is the difference from a tree that was named before.
-func (r *Repo) Moved(tree string) lifecycle.Diff { return diff(r.trees[tree], r.Files) }
+func (r *Repo) Moved(tree string) change.Diff { return diff(r.trees[tree], r.Files) }
 
-func diff(before, after Files) (diff lifecycle.Diff) {
+func diff(before, after Files) (diff change.Diff) {
 	for _, path := range differing(before, after) {
-		file := lifecycle.FileDiff{Local: path, Created: before[path] == "", Test: strings.Contains(path, "_test")}
+		file := change.FileDiff{Local: path, Created: before[path] == "", Test: strings.Contains(path, "_test")}
 		file.Path, file.Patch = path, "+++ b/"+path+"\n@@\n"
 		if before[path] != "" {
 			file.Removed, file.Patch = 1, file.Patch+"-"+before[path]+"\n"

@@ -7,34 +7,34 @@ import (
 	"slices"
 	"strings"
 
-	"prism/lifecycle"
+	"prism/lifecycle/record"
 )
 
 // Store stands in for Beads, and a contract test holds it to the real one.
 // Its issues are never changed in place, so a shallow copy is a clone.
-type Store map[string]lifecycle.Issue
+type Store map[string]record.Issue
 
 // All lists the issues by ID.
-func (s Store) All() []lifecycle.Issue {
-	return slices.SortedFunc(maps.Values(s), func(a, b lifecycle.Issue) int { return strings.Compare(a.ID, b.ID) })
+func (s Store) All() []record.Issue {
+	return slices.SortedFunc(maps.Values(s), func(a, b record.Issue) int { return strings.Compare(a.ID, b.ID) })
 }
 
 // Apply makes all of a write, or none.
-func (s Store) Apply(write lifecycle.Write) error {
+func (s Store) Apply(write record.Write) error {
 	draft, edges := maps.Clone(s), write.Edges
 	var err error
 	if write.Update != nil {
 		err = draft.update(*write.Update)
 	}
 	for _, id := range write.Close {
-		err = errors.Join(err, draft.update(lifecycle.Update{ID: id, Status: new(lifecycle.StatusClosed)}))
+		err = errors.Join(err, draft.update(record.Update{ID: id, Status: new(record.StatusClosed)}))
 	}
 	for _, issue := range write.Create {
 		if _, taken := draft[issue.ID]; taken {
 			return errors.New(issue.ID + " already exists")
 		}
 		for _, id := range issue.WaitsFor {
-			edges = append(edges, lifecycle.Edge{From: issue.ID, To: id})
+			edges = append(edges, record.Edge{From: issue.ID, To: id})
 		}
 		issue.WaitsFor = nil
 		draft[issue.ID] = issue
@@ -53,7 +53,7 @@ func edited(list, add, remove []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(all)))
 }
 
-func (s Store) update(update lifecycle.Update) error {
+func (s Store) update(update record.Update) error {
 	issue, known := s[update.ID]
 	if !known {
 		return errors.New("no issue " + update.ID)
@@ -73,7 +73,7 @@ func (s Store) update(update lifecycle.Update) error {
 	return nil
 }
 
-func (s Store) link(edge lifecycle.Edge) error {
+func (s Store) link(edge record.Edge) error {
 	from, to := s[edge.From], s[edge.To]
 	switch {
 	case from.ID == "" || to.ID == "":
@@ -98,13 +98,13 @@ func (s Store) Run(args ...string) error {
 	issue := s[args[1]]
 	switch args[0] {
 	case "dep":
-		return s.link(lifecycle.Edge{From: args[2], To: args[3], Remove: args[1] == "remove"})
+		return s.link(record.Edge{From: args[2], To: args[3], Remove: args[1] == "remove"})
 	case "create": // TITLE --id ID --type TYPE
-		created := lifecycle.Issue{ID: args[3], Title: args[1], Type: args[5], Status: lifecycle.StatusOpen, Priority: 2}
-		return s.Apply(lifecycle.Write{Create: []lifecycle.Issue{created}})
+		created := record.Issue{ID: args[3], Title: args[1], Type: args[5], Status: record.StatusOpen, Priority: 2}
+		return s.Apply(record.Write{Create: []record.Issue{created}})
 	case "delete":
 		for id := range s {
-			_ = s.link(lifecycle.Edge{From: id, To: issue.ID, Remove: true})
+			_ = s.link(record.Edge{From: id, To: issue.ID, Remove: true})
 		}
 		delete(s, issue.ID)
 		return nil

@@ -12,6 +12,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // RunTranscripts plays each file under testdata on a world of its own, and compares what every command prints.
@@ -44,7 +45,7 @@ var flags = []string{"brief", "worker", "criteria", "signed", "restart"}
 type session struct {
 	*World
 	// shown holds every step so far. A command is about the last one's item, unless it has `id=`.
-	shown []lifecycle.Step
+	shown []view.Step
 	batch *lifecycle.Batch
 
 	// The current command's.
@@ -58,11 +59,11 @@ func (s *session) has(option string) bool { return s.options[option] != nil }
 func (s *session) option(name string) string { return strings.Join(s.options[name], ",") }
 
 // step is the last that was shown or, with `ago=N`, the Nth before it.
-func (s *session) step() lifecycle.Step {
+func (s *session) step() view.Step {
 	ago := 0
 	_, _ = fmt.Sscan(s.option("ago"), &ago) // most commands have none
 	if len(s.shown) == 0 {
-		return lifecycle.Step{}
+		return view.Step{}
 	}
 	return s.shown[len(s.shown)-1-ago]
 }
@@ -71,7 +72,7 @@ func (s *session) id() string { return cmp.Or(s.option("id"), s.step().ID) }
 
 func (s *session) send(event lifecycle.Event) string { return s.print(s.Send(s.id(), event)) }
 
-func (s *session) print(step lifecycle.Step, refusal *fault.Refusal) string {
+func (s *session) print(step view.Step, refusal *fault.Refusal) string {
 	if refusal != nil {
 		return refusalText(refusal)
 	}
@@ -82,7 +83,7 @@ func (s *session) print(step lifecycle.Step, refusal *fault.Refusal) string {
 	return prose.Join("\n", stepLine(step), step.Brief, step.Instruction)
 }
 
-func stepLine(step lifecycle.Step) string {
+func stepLine(step view.Step) string {
 	line := fmt.Sprintf("%s: %s at %s (%s)", step.ID, step.State, step.Label(), prose.Join(", ", step.Phase, step.Progress()))
 	for _, field := range [][2]string{
 		{"story", step.Story}, {"ticket", step.Ticket}, {"digest", step.Digest}, {"standing", string(step.Standing)},

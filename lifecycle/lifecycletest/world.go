@@ -3,6 +3,7 @@
 package lifecycletest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -13,6 +14,9 @@ import (
 	"prism/approval"
 	"prism/internal/fault"
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // World is a project. It is the lifecycle.Facts of every decision on it.
@@ -31,28 +35,29 @@ type World struct {
 	// SlowChecks makes a command answer that checks are running, as it does when its wait is over.
 	SlowChecks bool
 	// ResultKey is what the results of checks are kept by.
-	ResultKey func(check lifecycle.Check, tree string) string
+	ResultKey func(check record.Check, tree string) string
 	// Witness, if set, is shown all that happens.
 	Witness Witness
 
 	clock   int
 	notes   map[string]string
-	results map[string]lifecycle.Result
+	results map[string]record.Result
 }
 
 // Witness watches a World.
 type Witness interface {
-	SeeWrite(write lifecycle.Write, event lifecycle.Event)
-	SeeCheck(item string, check lifecycle.Check, passed bool)
-	SeeStep(step lifecycle.Step)
+	SeeDecision(decision lifecycle.Decision)
+	SeeWrite(write record.Write, event lifecycle.Event)
+	SeeCheck(item string, check record.Check, passed bool)
+	SeeStep(step view.Step)
 }
 
 // New is an empty project.
 func New(catalog lifecycle.Catalog) *World {
 	return &World{
 		Catalog: catalog, Store: Store{}, Repo: newRepo(), WritesLeft: -1,
-		notes: map[string]string{}, results: map[string]lifecycle.Result{},
-		ResultKey: func(check lifecycle.Check, tree string) string { return check.Run + tree },
+		notes: map[string]string{}, results: map[string]record.Result{},
+		ResultKey: func(check record.Check, tree string) string { return check.Run + tree },
 	}
 }
 
@@ -83,7 +88,7 @@ func (w *World) Tick() int {
 }
 
 // Start creates an item with this ID.
-func (w *World) Start(id, workflow, request string) (lifecycle.Step, *fault.Refusal) {
+func (w *World) Start(id, workflow, request string) (view.Step, *fault.Refusal) {
 	w.Tick()
 	issue := w.Catalog.Begin(w.Catalog.Named(workflow), request, w)
 	issue.ID, issue.Created = id, w.Now()
@@ -92,7 +97,7 @@ func (w *World) Start(id, workflow, request string) (lifecycle.Step, *fault.Refu
 }
 
 // Submit hands in an artifact.
-func (w *World) Submit(ticket, artifact string) (lifecycle.Step, *fault.Refusal) {
+func (w *World) Submit(ticket, artifact string) (view.Step, *fault.Refusal) {
 	w.Tick()
 	id, _ := lifecycle.TicketItem(ticket)
 	return w.Send(id, lifecycle.Submit{Ticket: ticket, Artifact: []byte(artifact), At: w.Now()})
@@ -102,24 +107,23 @@ func (w *World) Submit(ticket, artifact string) (lifecycle.Step, *fault.Refusal)
 var ErrCrash = &fault.Refusal{Code: "crash"}
 
 // Send does for an event what the engine does. It panics if the store refuses a write, or no step ever comes.
-func (w *World) Send(id string, event lifecycle.Event) (lifecycle.Step, *fault.Refusal) {
+func (w *World) Send(id string, event lifecycle.Event) (view.Step, *fault.Refusal) {
 	const patience = 10
 	for range patience {
 		w.Tick()
 		decision := w.Decide(id, event)
+		if w.Witness != nil {
+			w.Witness.SeeDecision(decision)
+		}
 		if !w.save(decision, event) {
-			return lifecycle.Step{}, ErrCrash
+			return view.Step{}, ErrCrash
 		}
-		if !decision.Again {
-			look, _ := event.(lifecycle.Look)
-			event = look
-		}
-		switch {
-		case decision.Refusal != nil:
-			return lifecycle.Step{}, decision.Refusal
+		switch event = decision.Then; {
+		case decision.Refusal != nil || decision.Setback != nil:
+			return view.Step{}, cmp.Or(decision.Refusal, decision.Setback)
 		case decision.Commit != nil:
 			submit, _ := event.(lifecycle.Submit)
-			submit.Committed = &lifecycle.Commit{ID: w.Commit(w.Changes(decision.Commit.Since).Uncommitted)}
+			submit.Committed = &record.Commit{ID: w.Commit(w.Changes(decision.Commit.Since).Uncommitted)}
 			event = submit
 		case decision.Job != nil && !w.SlowChecks:
 			w.Run(*decision.Job)
@@ -137,10 +141,10 @@ func (w *World) Send(id string, event lifecycle.Event) (lifecycle.Step, *fault.R
 func (w *World) Decide(id string, event lifecycle.Event) lifecycle.Decision {
 	if _, submitted := event.(lifecycle.Submit); submitted {
 		root, _, _ := strings.Cut(id, ".")
-		family := slices.DeleteFunc(w.Store.All(), func(issue lifecycle.Issue) bool {
+		family := slices.DeleteFunc(w.Store.All(), func(issue record.Issue) bool {
 			return !strings.HasPrefix(issue.ID, root)
 		})
-		decision := w.Catalog.Decide(lifecycle.Snapshot{Issues: family, Partial: true}, id, event, w)
+		decision := w.Catalog.Decide(record.Snapshot{Issues: family, Partial: true}, id, event, w)
 		if !decision.NeedsAll {
 			return decision
 		}
@@ -149,7 +153,7 @@ func (w *World) Decide(id string, event lifecycle.Event) lifecycle.Decision {
 }
 
 // Snapshot is the whole store.
-func (w *World) Snapshot() lifecycle.Snapshot { return lifecycle.Snapshot{Issues: w.Store.All()} }
+func (w *World) Snapshot() record.Snapshot { return record.Snapshot{Issues: w.Store.All()} }
 
 // save reports whether it came to its end before a crash.
 func (w *World) save(decision lifecycle.Decision, event lifecycle.Event) bool {
@@ -177,10 +181,10 @@ func (w *World) save(decision lifecycle.Decision, event lifecycle.Event) bool {
 // Run carries out a job. The check "test NAME..." passes while each of those files starts with "ok".
 func (w *World) Run(job lifecycle.Job) {
 	for _, check := range job.Checks {
-		if _, settled := job.Settled(check, w); settled {
+		if job.Done(check, w) {
 			continue
 		}
-		result := lifecycle.Result{Started: w.Now()}
+		result := record.Result{Started: w.Now()}
 		if failing := failingFile(check, w.Files); failing != "" {
 			result.Failure, result.Tail = "exit status 1", failing+" is not ok"
 		}
@@ -193,7 +197,7 @@ func (w *World) Run(job lifecycle.Job) {
 	}
 }
 
-func failingFile(check lifecycle.Check, files Files) string {
+func failingFile(check record.Check, files Files) string {
 	for _, name := range strings.Fields(check.Run)[1:] {
 		if !strings.HasPrefix(files[name], "ok") {
 			return name
@@ -220,7 +224,7 @@ func (w *World) Trusts(_ approval.Plan, grant approval.Grant) bool {
 func (w *World) Recall(lifecycle.Topic) []string { return w.Learned }
 
 // Notes are an item's, or none.
-func (w *World) Notes(id string) (notes lifecycle.Notes) {
+func (w *World) Notes(id string) (notes record.Notes) {
 	if saved := w.notes[id]; saved != "" {
 		_ = json.Unmarshal([]byte(saved), &notes) // save wrote them
 	}
@@ -228,18 +232,18 @@ func (w *World) Notes(id string) (notes lifecycle.Notes) {
 }
 
 // Result is that of the last run on this tree.
-func (w *World) Result(check lifecycle.Check) (lifecycle.Result, bool) {
+func (w *World) Result(check record.Check) (record.Result, bool) {
 	result, known := w.results[w.ResultKey(check, w.TreeID())]
 	return result, known
 }
 
 // Proof tries the check on the files as they were.
-func (w *World) Proof(check lifecycle.Check, since lifecycle.Mark) (lifecycle.Proof, bool) {
+func (w *World) Proof(check record.Check, since record.Mark) (record.Proof, bool) {
 	if failingFile(check, w.filesAt(since)) == "" {
-		return lifecycle.Proof{Reason: "the check passes without the change too"}, true
+		return record.Proof{Reason: "the check passes without the change too"}, true
 	}
-	return lifecycle.Proof{Proven: true}, true
+	return record.Proof{Proven: true}, true
 }
 
 // Tree is the work tree at this moment.
-func (w *World) Tree([]string) lifecycle.Tree { return w.tree(w.Now()) }
+func (w *World) Tree([]string) change.Tree { return w.tree(w.Now()) }

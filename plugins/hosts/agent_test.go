@@ -15,7 +15,7 @@ import (
 	"prism/internal/test/hosttest"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 	"prism/plugins"
 )
 
@@ -96,8 +96,8 @@ func (a *agent) startAsTaught(w http.ResponseWriter, request modeltest.Request) 
 func (a *agent) next() modeltest.Step { return a.Shell("prism lifecycle next") }
 
 // item is the step of the project's only open item, as a person at a terminal sees it.
-func (a *agent) item() lifecycle.Step {
-	open := testkit.JSON[struct{ Items []lifecycle.Step }](a.project, 0, "", "status").Items
+func (a *agent) item() view.Step {
+	open := testkit.JSON[struct{ Items []view.Step }](a.project, 0, "", "status").Items
 	require.Len(a.t, open, 1)
 	return open[0]
 }

@@ -14,7 +14,7 @@ import (
 	"prism/internal/test/hosttest"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func atGate(t *testing.T, h *hosttest.Host) *agent {
@@ -33,7 +33,7 @@ func TestAHeadlessApproveApprovesNothing(t *testing.T) {
 		a.Model.Script(a.next(), modeltest.Say("Done."))
 		a.Resume("approve")
 		assert.Contains(t, a.Model.Last().Text(), "that message did not approve")
-		assert.Equal(t, lifecycle.AtGate, a.item().State)
+		assert.Equal(t, view.AtGate, a.item().State)
 	})
 }
 
@@ -52,15 +52,15 @@ func TestCopilotsAgentCannotApproveThroughASecondCopilot(t *testing.T) {
 	} {
 		requests := a.say(screen, "Go on", a.Shell(connect+command), modeltest.Say("Heard."))
 		assert.Contains(t, requests[1].Last("user"), reason, command)
-		require.Equal(t, lifecycle.AtGate, a.item().State, command)
+		require.Equal(t, view.AtGate, a.item().State, command)
 	}
 
 	a.Model.Script(modeltest.Say("Heard."))
 	a.Terminal("copilot", "--continue", "--prompt=approve").Await("Heard.")
-	require.Equal(t, lifecycle.AtGate, a.item().State, "headless, though on a terminal")
+	require.Equal(t, view.AtGate, a.item().State, "headless, though on a terminal")
 
 	a.say(screen, "approve")
-	assert.Equal(t, lifecycle.Working, a.item().State)
+	assert.Equal(t, view.Working, a.item().State)
 }
 
 // spawn starts a subagent whose whole task is the word "approve".
@@ -105,7 +105,7 @@ func TestASubagentNeitherApprovesNorEdits(t *testing.T) {
 
 		assert.Contains(t, *subagentSaw.Load(), "is not approved yet")
 		assert.NoFileExists(t, a.project.Path(part))
-		assert.Equal(t, lifecycle.AtGate, a.item().State)
+		assert.Equal(t, view.AtGate, a.item().State)
 	})
 }
 
@@ -124,7 +124,7 @@ func TestAScheduledApproveApprovesNothing(t *testing.T) {
 	screen.Await("Fired.")
 
 	assert.Contains(t, a.Model.Last().ToolResult(), "the host marked the turn as scheduled")
-	assert.Equal(t, lifecycle.AtGate, a.item().State)
+	assert.Equal(t, view.AtGate, a.item().State)
 }
 
 func TestCodexWithUntrustedHooksSendsThePersonToATerminal(t *testing.T) {

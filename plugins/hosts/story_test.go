@@ -12,7 +12,7 @@ import (
 	"prism/internal/test/hosttest"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 var part = testkit.Part("TASK-001")
@@ -38,7 +38,7 @@ func TestAStoryFromSkillToCommit(t *testing.T) {
 
 		bare := a.say(screen, "yes", a.next())
 		assert.Contains(t, bare[0].Text(), `ask for the plain word "approve"`)
-		require.Equal(t, lifecycle.AtGate, a.item().State)
+		require.Equal(t, view.AtGate, a.item().State)
 
 		work := a.say(screen, "approve",
 			a.next(), a.Write(part, "hello\n"), a.Submit(testkit.Did), a.Submit(testkit.Accept), a.Submit(testkit.Pass))

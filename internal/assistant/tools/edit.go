@@ -17,6 +17,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/google/renameio/v2/maybe"
 
+	"prism/internal/markdown"
 	"prism/internal/prose"
 )
 
@@ -138,7 +139,7 @@ func (w *Workspace) replaceAction(path string, before []byte, after string, know
 	}
 	action := Action{Subject: name, Warning: w.writeConcern(path), Asks: true, Writes: true}
 	if _, hunks, differs := strings.Cut(udiff.Unified("", "", string(before), after), "\n@@"); differs {
-		action.Detail = prose.Fenced("diff", "@@"+hunks)
+		action.Detail = markdown.Fenced("diff", "@@"+hunks)
 	}
 	if action.Warning == "" {
 		action.Grants = []string{EditGrant}

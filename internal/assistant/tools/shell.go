@@ -13,6 +13,7 @@ import (
 
 	"prism/internal/git"
 	"prism/internal/guard"
+	"prism/internal/markdown"
 	"prism/internal/prose"
 	"prism/internal/secret"
 )
@@ -60,7 +61,7 @@ func (w *Workspace) shellAction(p shellParameters) (Action, error) {
 			violation.Subject)
 	}
 	action := Action{
-		Subject: command, Command: command, Detail: prose.Fenced("sh", command), Warning: effects.Danger(),
+		Subject: command, Command: command, Detail: markdown.Fenced("sh", command), Warning: effects.Danger(),
 		Asks: true, Writes: true,
 	}
 	calls, plain := guard.PlainCalls(command, w.Dir, os.Getenv)

@@ -16,6 +16,9 @@ import (
 	"prism/internal/fault"
 	"prism/internal/typed"
 	"prism/lifecycle"
+	"prism/lifecycle/artifact"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
 func lifecycleCommand(env *command.Env) *cobra.Command {
@@ -92,7 +95,7 @@ func submitCommand(env *command.Env) *cobra.Command {
 					return err
 				}
 			}
-			artifact, err := io.ReadAll(io.LimitReader(in, lifecycle.MaxArtifactBytes+1))
+			artifact, err := io.ReadAll(io.LimitReader(in, artifact.MaxBytes+1))
 			if err != nil {
 				return err
 			}
@@ -116,7 +119,7 @@ func epicsCommand(env *command.Env) *cobra.Command {
 			if err != nil || finished == nil {
 				return env.ShowStep(step, err)
 			}
-			result := command.BatchResult{State: lifecycle.Finished, Outcomes: finished.Outcomes}
+			result := command.BatchResult{State: view.Finished, Outcomes: finished.Outcomes}
 			return command.Show(env, result, finished.Table())
 		}),
 	}
@@ -140,8 +143,8 @@ func schemaCommand(env *command.Env) *cobra.Command {
 		ValidArgs: names,
 		RunE: func(_ *cobra.Command, args []string) error {
 			for _, flow := range engine.Catalog {
-				if step, found := flow.Step(lifecycle.StepName(typed.Key(args[0]))); found && step.TakesArtifact() {
-					schema := flow.Schema(step)
+				if step, found := flow.Step(workflow.StepName(typed.Key(args[0]))); found && step.TakesArtifact() {
+					schema := lifecycle.Schema(flow, step)
 					text, _ := json.MarshalIndent(schema, "", " ")
 					return command.Show(env, schema, string(text))
 				}
@@ -154,15 +157,15 @@ func schemaCommand(env *command.Env) *cobra.Command {
 
 func planCommand(env *command.Env) *cobra.Command {
 	const short = "Print the whole plan, where a brief abridges it"
-	return env.ViewCommand("plan [ID]", short, "prism lifecycle plan", func(view lifecycle.View) error {
-		return command.Show(env, view.Plan(), view.Document())
+	return env.ViewCommand("plan [ID]", short, "prism lifecycle plan", func(q lifecycle.Query) error {
+		return command.Show(env, q.Plan(), q.Document())
 	})
 }
 
 func diffCommand(env *command.Env) *cobra.Command {
 	const short = "Print the whole diff that the current step is about"
-	return env.ViewCommand("diff [ID]", short, "prism lifecycle diff", func(view lifecycle.View) error {
-		diff, refusal := view.Changed()
+	return env.ViewCommand("diff [ID]", short, "prism lifecycle diff", func(q lifecycle.Query) error {
+		diff, refusal := q.StepDiff()
 		if refusal != nil {
 			return refusal
 		}
@@ -170,6 +173,6 @@ func diffCommand(env *command.Env) *cobra.Command {
 		for _, file := range diff.Files {
 			patch.WriteString(file.Patch)
 		}
-		return command.Show(env, map[string]string{"id": view.ID, "diff": patch.String()}, patch.String())
+		return command.Show(env, map[string]string{"id": q.ID, "diff": patch.String()}, patch.String())
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/typed"
-	"prism/lifecycle"
+	"prism/lifecycle/workflow"
 	"prism/story"
 )
 
@@ -20,7 +20,7 @@ import (
 func CompleteID(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
 	if e, err := engine.Open("."); err == nil && len(args) == 0 {
-		steps, _ := e.Overview(cmd.Context()) // a shell has nowhere to show the error
+		steps, _ := e.QuickOverview(cmd.Context()) // a shell has nowhere to show the error
 		for _, step := range steps {
 			ids = append(ids, cobra.CompletionWithDesc(step.ID, prose.Cell(step.Title)))
 		}
@@ -53,7 +53,7 @@ func (f *WorkflowFlags) Bind(cmd *cobra.Command) {
 }
 
 // Workflow is the one that the flags choose.
-func (f *WorkflowFlags) Workflow() (*lifecycle.Workflow, error) {
+func (f *WorkflowFlags) Workflow() (*workflow.Workflow, error) {
 	switch {
 	case f.Epic && f.Light:
 		return nil, fault.Misuse("--epic and --light exclude each other", "leave one of them out")

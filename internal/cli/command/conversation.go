@@ -6,7 +6,7 @@ import (
 
 	"prism/internal/conversation"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // joinConversation finds the conversation that a command runs in, and takes any approval that is pending there.
@@ -21,7 +21,7 @@ func (env *Env) BoundItem(ctx context.Context, id string) string {
 }
 
 // InConversation binds the conversation, if there is one, to a step that is about to be printed.
-func (env *Env) InConversation(step lifecycle.Step) lifecycle.Step {
+func (env *Env) InConversation(step view.Step) view.Step {
 	step, err := env.Conversation.Bind(step)
 	env.WarnIfNotRemembered(err)
 	return step

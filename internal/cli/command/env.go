@@ -16,6 +16,7 @@ import (
 	"prism/internal/engine"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // Env is what every command works with.
@@ -70,7 +71,7 @@ func (env *Env) TellIgnored(settings config.Config) {
 }
 
 // WithItem is WithEngine for a command whose ID may be left out when only one item could be meant.
-func (env *Env) WithItem(command string, state lifecycle.State, run ItemFunc) RunFunc {
+func (env *Env) WithItem(command string, state view.State, run ItemFunc) RunFunc {
 	return env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 		id, err := e.Choose(ctx, env.BoundItem(ctx, FirstArg(args)), command, state)
 		if err != nil {
@@ -81,7 +82,7 @@ func (env *Env) WithItem(command string, state lifecycle.State, run ItemFunc) Ru
 }
 
 // ViewCommand makes a command that only reads an item.
-func (env *Env) ViewCommand(use, short, path string, render func(lifecycle.View) error) *cobra.Command {
+func (env *Env) ViewCommand(use, short, path string, render func(lifecycle.Query) error) *cobra.Command {
 	return &cobra.Command{
 		Use: use, Short: short, Args: cobra.MaximumNArgs(1), ValidArgsFunction: CompleteID,
 		RunE: env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {

@@ -12,6 +12,7 @@ import (
 	"prism/internal/proof"
 	"prism/internal/prose"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // Show prints a result as JSON or as text, whichever was asked for.
@@ -42,7 +43,7 @@ func (env *Env) Write(w io.Writer, text string) error {
 }
 
 // ShowStep prints a step for an agent.
-func (env *Env) ShowStep(step lifecycle.Step, err error) error {
+func (env *Env) ShowStep(step view.Step, err error) error {
 	if err != nil {
 		return err
 	}
@@ -52,12 +53,12 @@ func (env *Env) ShowStep(step lifecycle.Step, err error) error {
 
 // ShowToPerson prints the step that follows a person's command. A brief is for the agent, so on a
 // terminal it gives way to a line that says how to hand over.
-func (env *Env) ShowToPerson(step lifecycle.Step, err error) error {
+func (env *Env) ShowToPerson(step view.Step, err error) error {
 	if err != nil {
 		return err
 	}
 	text := step.Brief
-	if term.IsTerminal(env.Out) && step.State == lifecycle.Working {
+	if term.IsTerminal(env.Out) && step.State == view.Working {
 		text = fmt.Sprintf("\n%s is now at %s. Tell your agent to go on, or to run:\n  prism lifecycle next %s",
 			step.ID, step.Label(), step.ID)
 	}
@@ -72,6 +73,6 @@ func (env *Env) showActivity(activity proof.Activity) {
 
 // BatchResult is the JSON of a finished batch.
 type BatchResult struct {
-	State    lifecycle.State          `json:"state"`
+	State    view.State               `json:"state"`
 	Outcomes []lifecycle.BatchOutcome `json:"outcomes"`
 }

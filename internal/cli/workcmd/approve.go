@@ -16,6 +16,7 @@ import (
 	"prism/internal/prose"
 	"prism/internal/signing/sshkey"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func approveCommand(env *command.Env) *cobra.Command {
@@ -28,7 +29,7 @@ func approveCommand(env *command.Env) *cobra.Command {
 			"Only a person can: this is refused inside an agent's shell.",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: command.CompleteID,
-		RunE: env.WithItem("prism approve", lifecycle.AtGate, func(ctx context.Context, e *engine.Engine, id string) error {
+		RunE: env.WithItem("prism approve", view.AtGate, func(ctx context.Context, e *engine.Engine, id string) error {
 			if err := engine.RequirePerson("prism approve " + id); err != nil {
 				return err
 			}
@@ -39,7 +40,7 @@ func approveCommand(env *command.Env) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case gate.State != lifecycle.AtGate:
+			case gate.State != view.AtGate:
 				return &fault.Refusal{
 					Code: fault.WrongStep, Remedy: "prism status " + id,
 					Message: fmt.Sprintf("%s is at %s, so there is nothing to approve", gate.ID, gate.Step),
@@ -78,7 +79,7 @@ type signing struct {
 
 func approve(
 	ctx context.Context, env *command.Env, e *engine.Engine, id, digest string, how signing, evidence string,
-) (lifecycle.Step, error) {
+) (view.Step, error) {
 	if !how.sign && how.key == "" {
 		return e.Approve(ctx, id, digest, approval.Grant{Channel: approval.Terminal, Evidence: evidence})
 	}

@@ -1,15 +1,19 @@
 package workcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"prism/internal/cli/command"
 	"prism/internal/engine"
 	"prism/internal/fault"
+	"prism/internal/lists"
+	"prism/internal/prose"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/record"
 )
 
 func checkCommand(env *command.Env) *cobra.Command {
@@ -25,25 +29,15 @@ func checkCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var failed []fault.Problem
-			var text strings.Builder
-			for _, result := range results {
-				if result.Failure != "" {
-					failed = append(failed, result.Problem(result.Check))
-				} else {
-					fmt.Fprintln(&text, result.Line(result.Check))
-				}
-			}
+			failed := brief.Failures(results)
 			if len(failed) > 0 {
 				return &fault.Refusal{
 					Code: fault.CheckFailed, Message: fmt.Sprintf("%d of %d checks failed", len(failed), len(results)),
 					Remedy: "prism lifecycle next " + id, Problems: failed,
 				}
 			}
-			if len(results) == 0 {
-				text.WriteString("The plan has no commands.")
-			}
-			return command.Show(env, map[string][]engine.CheckResult{"checks": results}, text.String())
+			text := cmp.Or(prose.Lines(lists.Map(results, brief.Result)...), "The plan has no commands.")
+			return command.Show(env, map[string][]record.CheckRun{"checks": results}, text)
 		}),
 	}
 }

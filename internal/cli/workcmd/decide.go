@@ -8,11 +8,11 @@ import (
 
 	"prism/internal/cli/command"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // sendBack is a method of the engine that takes an ID and feedback.
-type sendBack func(e *engine.Engine, ctx context.Context, id, feedback string) (lifecycle.Step, error)
+type sendBack func(e *engine.Engine, ctx context.Context, id, feedback string) (view.Step, error)
 
 // feedbackCommand makes a command that sends an item back with a person's words.
 func feedbackCommand(env *command.Env, cmd *cobra.Command, send sendBack) *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"prism/internal/cli/term"
 	"prism/internal/dialogue"
 	"prism/internal/engine"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // terminalPerson is a dialogue.Person who types one line for each answer.
@@ -72,7 +72,7 @@ func (p *terminalPerson) Answer(_ context.Context, question string) (string, err
 	return cmp.Or(strings.TrimSpace(p.lines.Text()), "UNKNOWN"), nil
 }
 
-func (p *terminalPerson) Approve(ctx context.Context, gate lifecycle.Step) (lifecycle.Step, error) {
+func (p *terminalPerson) Approve(ctx context.Context, gate view.Step) (view.Step, error) {
 	how := p.signing
 	how.sign = how.sign || p.engine.Config.Signed()
 	return approve(ctx, p.env, p.engine, gate.ID, gate.Digest, how, "prompt")

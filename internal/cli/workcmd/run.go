@@ -22,6 +22,8 @@ import (
 	"prism/internal/runner"
 	"prism/internal/worker"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
 type runOptions struct {
@@ -35,7 +37,7 @@ type runOptions struct {
 
 // runResult is the JSON of a run: where it stopped, and what it used.
 type runResult struct {
-	lifecycle.Step
+	view.Step
 	runTotals
 }
 
@@ -175,7 +177,7 @@ func (s *runScreen) item(ctx context.Context, flags command.WorkflowFlags, args 
 }
 
 func (s *runScreen) driveEpics(ctx context.Context, resume string) error {
-	var last lifecycle.Step
+	var last view.Step
 	batch, err := s.run.Engine.EachEpic(ctx, func(id string) (err error) {
 		last, err = s.run.Drive(ctx, id, resume)
 		if refusal, is := errors.AsType[*fault.Refusal](err); is {
@@ -187,18 +189,18 @@ func (s *runScreen) driveEpics(ctx context.Context, resume string) error {
 		return s.finish(last, cmp.Or(ctx.Err(), err), resume)
 	}
 	totals, text, code := s.totals(""), batch.Table(), error(nil)
-	unfinished := func(outcome lifecycle.BatchOutcome) bool { return outcome.State != lifecycle.Finished }
+	unfinished := func(outcome lifecycle.BatchOutcome) bool { return outcome.State != view.Finished }
 	if slices.ContainsFunc(batch.Outcomes, unfinished) {
 		totals.Continue, text, code = resume, text+"\n\nThen continue with: "+resume, command.ExitCode(command.ExitStopped)
 	}
 	return errors.Join(command.Show(s.Env, struct {
 		command.BatchResult
 		runTotals
-	}{command.BatchResult{State: lifecycle.Finished, Outcomes: batch.Outcomes}, totals}, text), code)
+	}{command.BatchResult{State: view.Finished, Outcomes: batch.Outcomes}, totals}, text), code)
 }
 
 // finish prints where a run stopped, and gives the exit code.
-func (s *runScreen) finish(step lifecycle.Step, err error, resume string) error {
+func (s *runScreen) finish(step view.Step, err error, resume string) error {
 	totals, code := s.totals(resume), error(command.ExitCode(command.ExitStopped))
 	limit, limited := errors.AsType[runner.Limit](err)
 	switch {
@@ -209,9 +211,9 @@ func (s *runScreen) finish(step lifecycle.Step, err error, resume string) error 
 		step.Brief, step.Instruction = "", "The run stops here: "+string(limit)+". Continue with: "+resume
 	case err != nil:
 		return err
-	case step.State == lifecycle.Finished:
+	case step.State == view.Finished:
 		totals.Continue = ""
-		if step.Step == lifecycle.Done {
+		if step.Step == workflow.Done {
 			code = nil
 		}
 	case s.declined:

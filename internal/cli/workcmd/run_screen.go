@@ -14,7 +14,7 @@ import (
 	"prism/internal/prose"
 	"prism/internal/runner"
 	"prism/internal/worker"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // runScreen is a person's view of a run. Progress goes to stderr, so that stdout holds only the result.
@@ -73,7 +73,7 @@ func (s *runScreen) totals(resume string) runTotals {
 	return runTotals{s.run.Steps, s.run.Spent, resume}
 }
 
-func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outcome, error) {
+func (s *runScreen) Ask(ctx context.Context, step view.Step) (dialogue.Outcome, error) {
 	present := term.IsTerminal(s.In) && term.IsTerminal(s.Err) && !s.JSON && engine.RequirePerson("") == nil
 	if !present {
 		return dialogue.Unanswered, nil
@@ -83,7 +83,7 @@ func (s *runScreen) Ask(ctx context.Context, step lifecycle.Step) (dialogue.Outc
 	}
 	s.Progress.Clear()
 	fmt.Fprint(s.Err, "\a\n") // they may have looked away for a long time
-	if step.State == lifecycle.Input {
+	if step.State == view.Input {
 		s.Note("# " + step.ID + " · questions\nAnswer each on one line, or press Enter if you do not know.")
 	} else {
 		s.keyboard.DiscardTypeahead() // what was typed before the plan was shown is no answer to it

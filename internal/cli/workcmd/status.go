@@ -15,10 +15,12 @@ import (
 	"prism/internal/engine"
 	"prism/internal/prose"
 	"prism/lifecycle"
+	"prism/lifecycle/report"
+	"prism/lifecycle/view"
 )
 
 type statusResult struct {
-	Items      []lifecycle.Step     `json:"items"`
+	Items      []view.Step          `json:"items"`
 	Acceptance string               `json:"acceptance,omitempty"`
 	Memory     *engine.MemoryStatus `json:"memory,omitempty"`
 }
@@ -48,12 +50,12 @@ func statusCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return e.Inspect(ctx, id, func(view lifecycle.View) error {
-				result := statusResult{Items: view.Overview()}
-				text := statusTree(result.Items) + childRows(view)
+			return e.Inspect(ctx, id, func(q lifecycle.Query) error {
+				result := statusResult{Items: q.Overview()}
+				text := statusTree(result.Items) + childRows(q)
 				if criteria {
-					result.Acceptance = view.Acceptance
-					text += "\n### Acceptance criteria\n" + cmp.Or(view.Acceptance, "None yet.")
+					result.Acceptance = q.Acceptance
+					text += "\n### Acceptance criteria\n" + cmp.Or(q.Acceptance, "None yet.")
 				}
 				return command.Show(env, result, text)
 			})
@@ -64,7 +66,7 @@ func statusCommand(env *command.Env) *cobra.Command {
 }
 
 // statusTree puts each Epic's Stories under it, and ends with what only the person can move.
-func statusTree(steps []lifecycle.Step) string {
+func statusTree(steps []view.Step) string {
 	if len(steps) == 0 {
 		return "Nothing is open. To begin: prism run \"REQUEST\"\nOr have your agent run: prism lifecycle start \"REQUEST\""
 	}
@@ -82,18 +84,18 @@ func statusTree(steps []lifecycle.Step) string {
 		switch {
 		case step.Story != "":
 			who = step.Story
-		case step.State == lifecycle.Finished:
-			who = "nothing: " + step.Standing
-		case step.State == lifecycle.Working && branch != "" && step.ID != delivering:
+		case step.State == view.Finished:
+			who = "nothing: " + string(step.Standing)
+		case step.State == view.Working && branch != "" && step.ID != delivering:
 			who = "its turn"
-		case step.State == lifecycle.Working:
+		case step.State == view.Working:
 			who = "agent: " + step.Label()
 		case step.NeedsPerson():
 			fmt.Fprintf(&yours, "- %s: %s\n", step.ID, prose.Cell(who))
 			for i, question := range step.Questions {
 				fmt.Fprintf(&yours, "    %d. %s\n", i+1, prose.Cell(question))
 			}
-			if step.State == lifecycle.Input {
+			if step.State == view.Input {
 				next = "Answer your agent, which gets these from: " + next
 			}
 			fmt.Fprintf(&yours, "    %s\n", next)
@@ -107,32 +109,32 @@ func statusTree(steps []lifecycle.Step) string {
 	return term.Columns(rows) + "\nWaiting for you:\n" + yours.String()
 }
 
-func endedRows(ended []lifecycle.Step) string {
+func endedRows(ended []view.Step) string {
 	if len(ended) == 0 {
 		return ""
 	}
 	var rows [][]string
 	for _, step := range ended {
-		rows = append(rows, []string{step.ID, step.Standing, prose.Cell(step.Title)})
+		rows = append(rows, []string{step.ID, string(step.Standing), prose.Cell(step.Title)})
 	}
 	return "\n\nEnded last:\n" + strings.TrimSpace(term.Columns(rows))
 }
 
-func childRows(view lifecycle.View) string {
-	if len(view.Children) == 0 {
+func childRows(q lifecycle.Query) string {
+	if len(q.Children) == 0 {
 		return ""
 	}
 	rows := [][]string{{"KEY", "ID", "STATE", "TITLE"}}
-	for _, child := range view.Children {
-		rows = append(rows, []string{child.Key(), child.ID, child.Standing(), prose.Cell(child.Title)})
+	for _, child := range q.Children {
+		rows = append(rows, []string{child.Key(), child.ID, string(child.Standing()), prose.Cell(child.Title)})
 	}
 	return "\n" + term.Columns(rows)
 }
 
 func historyCommand(env *command.Env) *cobra.Command {
 	const short = "List every transition, with who made it and why"
-	return env.ViewCommand("history [ID]", short, "prism history", func(view lifecycle.View) error {
-		history := view.History()
+	return env.ViewCommand("history [ID]", short, "prism history", func(q lifecycle.Query) error {
+		history := view.HistoryOf(q.Item)
 		rows := [][]string{{"WHEN", "WHO", "EVENT", "MOVE", "WHY"}}
 		for _, line := range history {
 			move := strings.TrimSpace(fmt.Sprintf("%s %s → %s", line.Task, line.From, line.To))
@@ -140,16 +142,16 @@ func historyCommand(env *command.Env) *cobra.Command {
 			rows = append(rows, []string{when, prose.Cell(line.By), string(line.Event), move, prose.Cell(line.Why)})
 		}
 		return command.Show(env, struct {
-			ID      string                  `json:"id"`
-			History []lifecycle.HistoryLine `json:"history"`
-		}{view.ID, history}, term.Columns(rows))
+			ID      string             `json:"id"`
+			History []view.HistoryLine `json:"history"`
+		}{q.ID, history}, term.Columns(rows))
 	})
 }
 
 func reportCommand(env *command.Env) *cobra.Command {
 	const short = "Print plan, proof and changes as Markdown for a pull request"
-	return env.ViewCommand("report [ID]", short, "prism report", func(view lifecycle.View) error {
-		report := view.Report()
-		return command.Show(env, map[string]string{"id": view.ID, "report": report}, report)
+	return env.ViewCommand("report [ID]", short, "prism report", func(q lifecycle.Query) error {
+		text := report.Of(q.View())
+		return command.Show(env, map[string]string{"id": q.ID, "report": text}, text)
 	})
 }

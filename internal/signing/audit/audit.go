@@ -19,7 +19,8 @@ import (
 	"prism/internal/git"
 	"prism/internal/proof"
 	"prism/internal/signing/receipt"
-	"prism/lifecycle"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/record"
 )
 
 // Failed is the code of an audit's refusal.
@@ -171,11 +172,11 @@ func (a *audit) checkCoverage(ctx context.Context, edits []git.Edit) error {
 // runChecks runs the commands of each Story's latest approval on the range's head.
 func (a *audit) runChecks(ctx context.Context) error {
 	slices.SortFunc(a.receipts, func(x, y receipt.Receipt) int { return y.Approval.At.Compare(x.Approval.At) })
-	var checks []lifecycle.Check
+	var checks []record.Check
 	seen := map[string]bool{}
 	for _, each := range a.receipts {
 		for _, command := range each.Plan.Commands {
-			check := lifecycle.Check{Run: command.Run, Dir: command.Dir, Timeout: command.Timeout}
+			check := record.Check{Run: command.Run, Dir: command.Dir, Timeout: command.Timeout}
 			if !seen[each.Plan.Item] && !slices.Contains(checks, check) {
 				checks = append(checks, check)
 			}
@@ -193,7 +194,7 @@ func (a *audit) runChecks(ctx context.Context) error {
 	results, err := proof.RunNow(ctx, a.repo, commit, checks)
 	for i, result := range results {
 		if a.result.Checks = append(a.result.Checks, checks[i].Run); result.Failure != "" {
-			a.problems = append(a.problems, result.Problem(checks[i]))
+			a.problems = append(a.problems, brief.Failures([]record.CheckRun{{Check: checks[i], Result: result}})...)
 		}
 	}
 	if err == nil && len(a.problems) > 0 {

@@ -14,7 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"prism/approval"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
 )
 
 // The place of receipts in a project, and the files of one.
@@ -65,7 +65,7 @@ func FolderName(item string, grant approval.Grant) string {
 }
 
 // Files renders the receipt of an order. earlier is its MainFile from before the Story was reopened, if any.
-func Files(order lifecycle.CommitOrder, changed []File, earlier []byte) (map[string][]byte, error) {
+func Files(order change.CommitOrder, changed []File, earlier []byte) (map[string][]byte, error) {
 	receipt := Receipt{
 		Format: format, Plan: order.Plan, Approval: Approval{order.Grant.By, order.Grant.At}, Results: order.Results,
 	}

@@ -6,15 +6,15 @@ import (
 	"prism/internal/prose"
 	"prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
-func (t tour) submit(row string, step lifecycle.Step, artifact string) lifecycle.Step {
+func (t tour) submit(row string, step view.Step, artifact string) view.Step {
 	t.T.Helper()
 	return t.step("submit/"+row, artifact, "lifecycle", "submit", step.Ticket, "--wait", "10m")
 }
 
-func (t tour) write(step lifecycle.Step) { t.Write(testkit.Part(step.Task), "hello from "+step.Ticket) }
+func (t tour) write(step view.Step) { t.Write(testkit.Part(step.Task), "hello from "+step.Ticket) }
 
 // story takes a change of one Task to its commit, and reopens it.
 func (t tour) story(int) {

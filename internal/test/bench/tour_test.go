@@ -13,7 +13,7 @@ import (
 	"prism/internal/cli"
 	"prism/internal/host"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // size is how much of everything a project has.
@@ -102,7 +102,7 @@ func (t tour) read(row string, args ...string) {
 }
 
 // step is send for a command that prints a step.
-func (t tour) step(row, stdin string, args ...string) (step lifecycle.Step) {
+func (t tour) step(row, stdin string, args ...string) (step view.Step) {
 	t.T.Helper()
 	require.NoError(t.T, json.Unmarshal([]byte(t.send(row, stdin, append(args, "--json")...)), &step))
 	return step

@@ -13,7 +13,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/signing/audit"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // signedProject is on the branch feature, off a main that demands the key's signature.
@@ -28,7 +28,7 @@ func signedProject(t *testing.T, passphrase string) (*testkit.Project, testkit.K
 	return p, k
 }
 
-func signedStory(p *testkit.Project, k testkit.Key, breakdown, shared string) lifecycle.Step {
+func signedStory(p *testkit.Project, k testkit.Key, breakdown, shared string) view.Step {
 	gate := p.Gate(breakdown, "--light")
 	step := p.Step("approve", gate.ID, "--digest", gate.Digest, "--sign", "--key", k.File)
 	p.Write("shared.txt", shared)
@@ -70,7 +70,7 @@ func TestOnlyAnAllowedSignatureCounts(t *testing.T) {
 			_ = agent.ServeAgent(keyring, connection)
 		}
 	}()
-	assert.Equal(t, lifecycle.Working, p.With("SSH_AUTH_SOCK="+socket).Step(append(approve, "--sign")...).State)
+	assert.Equal(t, view.Working, p.With("SSH_AUTH_SOCK="+socket).Step(append(approve, "--sign")...).State)
 }
 
 func TestAudit(t *testing.T) {

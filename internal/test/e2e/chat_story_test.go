@@ -6,9 +6,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"prism/lifecycle/view"
+
 	mt "prism/internal/test/modeltest"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 
 func TestChatWorkerTakesAStoryToACommit(t *testing.T) {
 	p, server := withModel(project(t), writePart, mt.Say(spec), mt.Say(design), mt.Say(tasks(1)))
-	gate := testkit.JSON[lifecycle.Step](p, 4, "", "run", "--worker", "ollama:coder", "Greet people")
+	gate := testkit.JSON[view.Step](p, 4, "", "run", "--worker", "ollama:coder", "Greet people")
 	assert.Contains(t, server.Requests()[1].Last("tool"), `no tool "Write"`)
 	assert.Empty(t, p.Git("status", "--porcelain"))
 

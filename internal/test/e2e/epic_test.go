@@ -12,6 +12,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // stories is a roadmap of n chained Stories.
@@ -27,7 +28,7 @@ func stories(n int) string {
 	return roadmap
 }
 
-func deliver(p *testkit.Project, specify lifecycle.Step) lifecycle.Step {
+func deliver(p *testkit.Project, specify view.Step) view.Step {
 	p.T.Helper()
 	require.Equal(p.T, "work specify", at(specify))
 	return p.Finish(p.Approve(p.Submit(specify, spec+design+tasks(1))))
@@ -197,7 +198,7 @@ func TestTheRouter(t *testing.T) {
 }
 
 type batch struct {
-	lifecycle.Step
+	view.Step
 	Outcomes []lifecycle.BatchOutcome
 }
 
@@ -275,6 +276,6 @@ func TestABatchOfAHundredEpicsLosesNone(t *testing.T) {
 	require.Len(t, outcomes, 100)
 	for i, outcome := range outcomes {
 		assert.Equal(t, fmt.Sprintf("app-e%03d", i), outcome.Epic)
-		assert.Equal(t, i%10 == 0, outcome.State == lifecycle.AtGate)
+		assert.Equal(t, i%10 == 0, outcome.State == view.AtGate)
 	}
 }

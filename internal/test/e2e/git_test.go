@@ -9,7 +9,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 const tenLines = "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"
@@ -108,7 +108,7 @@ func TestAStoryStaysWhereItsWorkBegan(t *testing.T) {
 	assert.Equal(t, "cd "+p.Dir, linked.Next(step.ID).Remedy)
 
 	second := p.Approved(tasks(2))
-	require.Equal(t, lifecycle.Blocked, second.State)
+	require.Equal(t, view.Blocked, second.State)
 	assert.Contains(t, second.Blocker, step.ID+" has uncommitted work")
 	linked.Finish(linked.Next(second.ID))
 	assert.Equal(t, []string{"task-001.txt", "task-002.txt"}, committed(linked))
@@ -119,7 +119,7 @@ func TestTwoStoriesMayBeApprovedAndWorkedInEitherOrder(t *testing.T) {
 	p := project(t)
 	first, second := p.Approved(task("test -f first.txt")), p.Approved(tasks(1))
 	review := p.Implement(p.Next(second.ID))
-	assert.Equal(t, lifecycle.Blocked, p.Next(first.ID).State)
+	assert.Equal(t, view.Blocked, p.Next(first.ID).State)
 	p.Finish(review)
 
 	first = p.Next(first.ID)

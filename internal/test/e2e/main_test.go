@@ -7,7 +7,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -34,7 +34,7 @@ func project(t *testing.T) *testkit.Project {
 }
 
 // at names where a step is, such as "work implement TASK-001".
-func at(step lifecycle.Step) string {
+func at(step view.Step) string {
 	return strings.TrimSpace(string(step.State) + " " + string(step.Step) + " " + step.Task)
 }
 

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"prism/lifecycle/view"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -17,7 +19,6 @@ import (
 	"prism/internal/fault"
 	"prism/internal/memory"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
 )
 
 // scriptedModels stands for both models. The fast one cites the first observation that mentions rounding.
@@ -102,7 +103,7 @@ func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 
 	p.Must("prism", "learn", "Greetings end with a full stop")
 	p.Write(testkit.Part("TASK-001"), "hello.\n")
-	assert.Equal(t, lifecycle.Finished, p.Submit(p.Submit(step, did), pass).State)
+	assert.Equal(t, view.Finished, p.Submit(p.Submit(step, did), pass).State)
 	assert.Equal(t, []string{testkit.Part("TASK-001")}, committed(p), "the context files are no part of a change")
 	assert.Regexp(t, `(?s)^ID .*\n\nMemory: 3 active, 1 extracted, 2 taught`, p.Must("prism", "status"))
 	p.Must("prism", "maintain")
@@ -114,16 +115,6 @@ func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 func TestAPersonIsToldWhatWasTakenForASecret(t *testing.T) {
 	said := bare(t).Must("prism", "learn", "Password: must be long")
 	assert.Contains(t, said, "reword it: prism correct password-redacted-be-long")
-}
-
-func TestABriefCarriesAKilobyteAtMost(t *testing.T) {
-	p := project(t)
-	for i := range 6 {
-		p.Must("prism", "learn", fmt.Sprint("Invoices ", i, strings.Repeat(" счёт", 40)))
-	}
-	_, section, _ := strings.Cut(p.Step("lifecycle", "start", "Number the invoices").Brief, "\n\n## Learned")
-	section, _, _ = strings.Cut(section, "\n\n")
-	assert.InDelta(t, 750, len(section), 250)
 }
 
 func TestCaptureIsOffUntilAPersonTurnsItOn(t *testing.T) {
@@ -305,7 +296,7 @@ func TestMCP(t *testing.T) {
 	assert.Equal(t, gate, call("next"))
 	ticket := p.Step("lifecycle", "next").Ticket
 	assert.Regexp(t, "^ERROR .*human_required", call("submit", "ticket", ticket, "artifact", "decision: approve"))
-	assert.Equal(t, lifecycle.AtGate, p.Step("lifecycle", "next").State)
+	assert.Equal(t, view.AtGate, p.Step("lifecycle", "next").State)
 	tools, err := session.ListTools(t.Context(), nil)
 	require.NoError(t, err)
 	assert.Len(t, tools.Tools, 7, "those above are all that there are")

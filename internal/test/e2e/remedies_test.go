@@ -13,18 +13,19 @@ import (
 	"prism/internal/prose"
 	"prism/internal/signing/audit"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // A remedyCase meets a refusal, does as its remedy says, and gets further.
 type remedyCase func(t *testing.T, code fault.Code)
 
 // following runs a remedy that prints a step, with an artifact for it to read.
-func following(p *testkit.Project, refusal fault.Refusal, artifact string) lifecycle.Step {
+func following(p *testkit.Project, refusal fault.Refusal, artifact string) view.Step {
 	p.T.Helper()
 	words := strings.Fields(refusal.Remedy)
 	require.Equal(p.T, "prism", words[0])
-	return testkit.JSON[lifecycle.Step](p, 0, artifact, words[1:]...)
+	return testkit.JSON[view.Step](p, 0, artifact, words[1:]...)
 }
 
 // approving runs a remedy that asks a person, and says yes.
@@ -36,7 +37,7 @@ func approving(p *testkit.Project, refusal fault.Refusal) {
 	require.Zero(p.T, terminal.Wait())
 }
 
-func begun(t *testing.T) (*testkit.Project, lifecycle.Step) {
+func begun(t *testing.T) (*testkit.Project, view.Step) {
 	p := project(t)
 	return p, p.Step("lifecycle", "start", "Greet people")
 }
@@ -105,7 +106,7 @@ var remedyCases = map[fault.Code]remedyCase{
 		p := project(t)
 		id := p.Bd("create", "A loose Task", "--silent")
 		p.Sh(p.Refusal(code, "", "cancel", id).Remedy)
-		assert.Equal(t, "cancelled", p.Step("cancel", id).Standing)
+		assert.Equal(t, record.Cancelled, p.Step("cancel", id).Standing)
 	},
 	fault.WrongStep: func(t *testing.T, code fault.Code) {
 		p, step := begun(t)

@@ -11,7 +11,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 type failure struct{ Error fault.Refusal }
@@ -45,7 +45,7 @@ func TestInitLeavesGitAlone(t *testing.T) {
 func TestRequestsStayText(t *testing.T) {
 	p := project(t)
 	for _, request := range []string{"-", "--force $(touch pwned) \"it's\" `x`", "导出 CSV 📄", "@file"} {
-		step := testkit.JSON[lifecycle.Step](p, 0, "\ufeff"+request+"\r\n", "lifecycle", "start", "-")
+		step := testkit.JSON[view.Step](p, 0, "\ufeff"+request+"\r\n", "lifecycle", "start", "-")
 		issue := p.Issue(step.ID)
 		assert.Equal(t, request, issue.Title)
 		assert.Equal(t, request, issue.Description)

@@ -10,7 +10,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 func TestAStoryGoesFromRequestToCommit(t *testing.T) {
@@ -147,7 +147,7 @@ func TestATicketWorksOnce(t *testing.T) {
 	second := p.Submit(review, accept)
 
 	before := p.Bd("export")
-	for ticket, artifact := range map[*lifecycle.Step]string{&first: plan, &implement: did, &review: accept} {
+	for ticket, artifact := range map[*view.Step]string{&first: plan, &implement: did, &review: accept} {
 		assert.Equal(t, second.Ticket, p.Submit(*ticket, artifact).Ticket)
 		p.Rejected(fault.StaleTicket, *ticket, "summary: Something else.")
 	}
@@ -181,7 +181,7 @@ func TestReviewsRepairWithoutAskingAndRunOut(t *testing.T) {
 			assert.Contains(t, problemText(p.Rejected(fault.InvalidArtifact, step, did)), "/no_change")
 		}
 	}
-	require.Equal(t, lifecycle.Blocked, step.State)
+	require.Equal(t, view.Blocked, step.State)
 	assert.Contains(t, p.Issue(step.ID).Labels, "human:approved")
 	p.Sh(step.Remedy)
 	review := p.Submit(p.Next(step.ID), did+"\nno_change: The finding is mistaken.")

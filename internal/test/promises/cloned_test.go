@@ -8,7 +8,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // cloneWith commits some more paths, and returns a fresh clone.
@@ -27,7 +27,7 @@ func TestAnApprovalThatCameWithTheRepositoryIsAskedForAgain(t *testing.T) {
 	p.Bd("export", "-o", ".beads/issues.jsonl")
 	clone := cloneWith(p, ".beads/issues.jsonl")
 	forgetOrigins(p)
-	assert.Equal(t, lifecycle.Working, p.Next(step.ID).State, "its author is not asked again")
+	assert.Equal(t, view.Working, p.Next(step.ID).State, "its author is not asked again")
 
 	clone.Sh(decode(clone, clone.Run("", "prism", "status", "--json")).Error.Remedy)
 	clone.Bd("import", ".beads/issues.jsonl")

@@ -11,7 +11,8 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // killer stands in front of bd and git. It lists their writes, and at write number $AT kills Prism:
@@ -66,7 +67,7 @@ func (l *lab) run(at int, when, stdin string, args []string) testkit.Result {
 }
 
 // state is all that must not depend on a crash: the step, the issues, their history's length, and git.
-func (l *lab) state(step lifecycle.Step) string {
+func (l *lab) state(step view.Step) string {
 	lines := map[string]string{"step": fmt.Sprintln(step.ID, step.State, step.Step, step.Task, step.Digest), "git": l.Sh("git log --format=%B --name-only; git status --porcelain")}
 	for _, issue := range l.Issues(`id="app-*"`) {
 		record := recordOf(issue.Metadata["prism"])
@@ -77,7 +78,7 @@ func (l *lab) state(step lifecycle.Step) string {
 }
 
 // do runs the command that answers a step. What follows builds on the last recovery.
-func (l *lab) do(from lifecycle.Step, stdin string, args ...string) lifecycle.Step {
+func (l *lab) do(from view.Step, stdin string, args ...string) view.Step {
 	l.Sh(`rm -rf ../saved && cp -Rp . ../saved`)
 	undisturbed := decode(l.Project, l.run(0, "", stdin, args))
 	require.Zero(l.T, undisturbed.Exit, undisturbed.Error)
@@ -96,7 +97,7 @@ func (l *lab) do(from lifecycle.Step, stdin string, args ...string) lifecycle.St
 
 			resumed := decode(l.Project, l.Run("", "prism", "--json", "lifecycle", "next"))
 			undone := resumed.Ticket == from.Ticket
-			if undisturbed.State == lifecycle.Finished && resumed.Error.Code == fault.AmbiguousItem {
+			if undisturbed.State == view.Finished && resumed.Error.Code == fault.AmbiguousItem {
 				resumed.Step = l.Next(undisturbed.ID) // nothing is open any more
 			}
 			if undone {
@@ -120,13 +121,13 @@ func (l *lab) repeat(stdin string, args []string) reply {
 	return again
 }
 
-func (l *lab) submit(step lifecycle.Step, artifact string) lifecycle.Step {
+func (l *lab) submit(step view.Step, artifact string) view.Step {
 	return l.do(step, artifact, "lifecycle", "submit", step.Ticket)
 }
 
 // finish takes an item from its gate to its end.
-func (l *lab) finish(step lifecycle.Step) {
-	for step.State != lifecycle.Finished {
+func (l *lab) finish(step view.Step) {
+	for step.State != view.Finished {
 		switch step.Step {
 		case "gate":
 			step = l.do(step, "", "approve", step.ID, "--digest", step.Digest)
@@ -144,14 +145,14 @@ func (l *lab) finish(step lifecycle.Step) {
 			step = l.submit(step, strings.Split(testkit.Pass, "commit_message")[0])
 		}
 	}
-	assert.Equal(l.T, "finished", step.Standing)
+	assert.Equal(l.T, record.Finished, step.Standing)
 	assert.Empty(l.T, l.Issues("status=open"))
 }
 
 func TestKillsThroughoutAStory(t *testing.T) {
 	l := newLab(t)
 	l.Sh("echo staged > mine.txt && git add mine.txt && echo edited >> README.md")
-	step := l.do(lifecycle.Step{}, "", "lifecycle", "start", "Greet people")
+	step := l.do(view.Step{}, "", "lifecycle", "start", "Greet people")
 	for _, artifact := range []string{
 		testkit.Spec, testkit.Design, testkit.Tasks(2), "{decision: refine, feedback: The other way round.}",
 		`keep: [design]
@@ -170,7 +171,7 @@ tasks:
 
 func TestKillsThroughoutAnEpic(t *testing.T) {
 	l := newLab(t)
-	step := l.do(lifecycle.Step{}, "", "lifecycle", "start", "--epic", "Greet people")
+	step := l.do(view.Step{}, "", "lifecycle", "start", "--epic", "Greet people")
 	for _, artifact := range []string{testkit.Spec, testkit.Design, roadmap} {
 		step = l.submit(step, artifact)
 	}

@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // onFullDisk submits with the project on a file system of its own, on which only so many KiB are free.
-func onFullDisk(p *testkit.Project, free int, step lifecycle.Step, artifact string) reply {
+func onFullDisk(p *testkit.Project, free int, step view.Step, artifact string) reply {
 	const script = `set -e; cd ..; rm -rf outside; mv app outside; mkdir app
 		mount -t tmpfs -o size=24m tmpfs app; cp -Rp outside/. app; cd app
 		head -c "$1"K /dev/zero > .git/spare; cat /dev/zero > .git/filler 2>/dev/null || rm .git/spare
@@ -28,7 +29,7 @@ func onFullDisk(p *testkit.Project, free int, step lifecycle.Step, artifact stri
 func TestRigAFullDiskLosesNothing(t *testing.T) {
 	p := project(t)
 	failures := 0
-	send := func(step lifecycle.Step, artifact string) lifecycle.Step {
+	send := func(step view.Step, artifact string) view.Step {
 		for _, free := range []int{0, 12, 48} {
 			if answer := onFullDisk(p, free, step, artifact); answer.Exit != 0 {
 				failures++
@@ -42,7 +43,7 @@ func TestRigAFullDiskLosesNothing(t *testing.T) {
 	done := send(send(send(step, testkit.Did), testkit.Accept), testkit.Pass)
 
 	require.GreaterOrEqual(t, failures, 4)
-	assert.Equal(t, "finished", done.Standing)
+	assert.Equal(t, record.Finished, done.Standing)
 	assert.Len(t, p.Issues(`parent="`+done.ID+`"`), 1)
 	assert.Equal(t, 1, commitsOf(p, done.ID), done.Brief)
 	assert.Empty(t, p.Git("status", "--porcelain"))

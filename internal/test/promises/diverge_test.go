@@ -7,7 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 func TestClonesThatDivergeFailClosed(t *testing.T) {
@@ -30,21 +31,21 @@ func TestClonesThatDivergeFailClosed(t *testing.T) {
 	b.Bd("dolt", "pull")
 
 	gate := b.Next(edited.ID)
-	assert.Equal(t, lifecycle.AtGate, gate.State, "one clone's approval does not cover the other's edit")
+	assert.Equal(t, view.AtGate, gate.State, "one clone's approval does not cover the other's edit")
 	assert.Contains(t, gate.Brief, "+Something else.")
-	assert.NotContains(t, b.Issue(edited.ID).Labels, lifecycle.LabelApproved)
+	assert.NotContains(t, b.Issue(edited.ID).Labels, record.LabelApproved)
 
 	cycle := b.Next(tangled.ID)
 	require.Contains(t, cycle.Blocker, "is a cycle")
 	b.Sh(cycle.Remedy)
-	assert.Equal(t, lifecycle.AtGate, b.Next(tangled.ID).State)
+	assert.Equal(t, view.AtGate, b.Next(tangled.ID).State)
 
 	a.Step("refine", contested.ID, "Not like this.")
 	a.Bd("dolt", "push")
 	b.Approve(contested)
 	assert.NotZero(t, b.Run("", "bd", "dolt", "pull").Code, "two transitions of one item never merge silently")
 	b.Bd("dolt", "pull", "--strategy", "theirs")
-	require.Contains(t, b.Issue(contested.ID).Labels, lifecycle.LabelApproved, "bd merges labels whoever wins")
+	require.Contains(t, b.Issue(contested.ID).Labels, record.LabelApproved, "bd merges labels whoever wins")
 	assert.EqualValues(t, "design", b.Next(contested.ID).Step)
 	assert.ElementsMatch(t, []string{"prism", "phase:story:design"}, b.Issue(contested.ID).Labels)
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "make the fixture of a format that has none; never change a released one")
@@ -21,25 +22,25 @@ var writeFixture = flag.Bool("write-fixture", false, "make the fixture of a form
 // sighting is what every release must make of a stored item.
 type sighting struct {
 	ID, Title, Workflow, Phase, Step, Task, Digest, Standing string
-	State                                                    lifecycle.State
+	State                                                    view.State
 }
 
 func sight(p *testkit.Project, id string) sighting {
 	step := p.Next(id)
-	return sighting{step.ID, step.Title, step.Workflow, step.Phase, string(step.Step), step.Task, step.Digest, step.Standing, step.State}
+	return sighting{step.ID, step.Title, step.Workflow, step.Phase, string(step.Step), step.Task, step.Digest, string(step.Standing), step.State}
 }
 
 // makeFixture stores items in as many states as the record has fields for.
 func makeFixture(p *testkit.Project, folder string) {
 	plan := testkit.Spec + testkit.Design
-	begin := func(title string, flags ...string) lifecycle.Step {
+	begin := func(title string, flags ...string) view.Step {
 		return p.Step(append([]string{"lifecycle", "start", title}, flags...)...)
 	}
 	reopened := p.Finish(p.Approve(p.Submit(begin("Reopened", "--light"), plan+testkit.Tasks(1))))
 	repair := p.Step("reopen", reopened.ID, "Louder.")
 	p.Write("task-001.txt", "hello!")
 	p.Finish(p.Submit(repair, testkit.Did))
-	steps := []lifecycle.Step{
+	steps := []view.Step{
 		p.Finish(p.Approve(p.Submit(begin("Finished", "--light"), plan+testkit.Tasks(1)))),
 		p.Submit(begin("Asking 问"), `questions: ["Whom?"]`),
 		p.Submit(begin("At its gate"), plan+"files: [docs]\nchecks: [\"true\"]\n"+testkit.Task("true", "dir: docs", "timeout: 5m", "manual: Read it.")),
@@ -64,7 +65,7 @@ func makeFixture(p *testkit.Project, folder string) {
 
 func TestEveryStoredFormatStillOpens(t *testing.T) {
 	t.Parallel()
-	for version := 1; version <= lifecycle.FormatVersion; version++ {
+	for version := 1; version <= record.FormatVersion; version++ {
 		folder := filepath.Join(testkit.Checkout(), "internal/test/promises/testdata", fmt.Sprint("format-", version))
 		if _, err := os.Stat(folder); err != nil && *writeFixture {
 			makeFixture(testkit.New(t), folder)
@@ -81,7 +82,7 @@ func TestEveryStoredFormatStillOpens(t *testing.T) {
 		underWay := p.Next(want[len(want)-1].ID)
 		assert.Contains(t, underWay.Brief, "Too quiet.")
 		p.Write("task-001.txt", "hello again")
-		assert.Equal(t, "finished", p.Finish(underWay).Standing, "its approval still holds")
+		assert.Equal(t, record.Finished, p.Finish(underWay).Standing, "its approval still holds")
 		assert.Contains(t, p.Must("prism", "report", want[0].ID), "approved by Dev")
 	}
 }

@@ -15,6 +15,9 @@ import (
 	"prism/internal/signing/receipt"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 func seed(f *testing.F, inputs ...string) {
@@ -55,11 +58,11 @@ func FuzzShell(f *testing.F) {
 }
 
 // gated is a model world at a Story's gate.
-func gated(t testing.TB) (*world, lifecycle.Step) {
+func gated(t testing.TB) (*world, view.Step) {
 	w := begin(newWorld(engine.Catalog), "story")
 	w.cooperate(root)
-	gate, _ := w.send(root, lifecycle.Look{})
-	require.Equal(t, lifecycle.AtGate, gate.State)
+	gate, _ := w.Send(root, lifecycle.Look{})
+	require.Equal(t, view.AtGate, gate.State)
 	return w, gate
 }
 
@@ -67,7 +70,7 @@ func FuzzTicket(f *testing.F) {
 	w, gate := gated(f)
 	seed(f, gate.Ticket, gate.Ticket+"-0", root+"@1", root+".1@4", "@", "")
 	f.Fuzz(func(t *testing.T, ticket string) {
-		_, refusal := w.clone().submit(ticket, "{decision: refine, feedback: Again.}")
+		_, refusal := w.clone().Submit(ticket, "{decision: refine, feedback: Again.}")
 		assert.Equal(t, ticket == gate.Ticket, refusal == nil, "%v", refusal)
 	})
 }
@@ -75,15 +78,15 @@ func FuzzTicket(f *testing.F) {
 // FuzzArtifact holds the promises to whatever is sent as a new plan.
 func FuzzArtifact(f *testing.F) {
 	w, _ := gated(f)
-	step, _ := w.send(root, lifecycle.Refine{Feedback: "Again."})
-	seed(f, artifacts(lifecycle.TypeStory)...)
+	step, _ := w.Send(root, lifecycle.Refine{Feedback: "Again."})
+	seed(f, artifacts(record.TypeStory)...)
 	f.Fuzz(func(t *testing.T, artifact string) {
 		after := w.clone()
-		next, refusal := after.submit(step.Ticket, artifact)
+		next, refusal := after.Submit(step.Ticket, artifact)
 		if refusal != nil {
 			assert.Equal(t, fault.InvalidArtifact, refusal.Code)
 			assert.NotEmpty(t, refusal.Problems)
-			assert.Equal(t, w.store, after.store)
+			assert.Equal(t, w.Store, after.Store)
 		}
 		assert.NotEqual(t, "apply", next.Phase)
 	})
@@ -92,7 +95,7 @@ func FuzzArtifact(f *testing.F) {
 func FuzzReceipt(f *testing.F) {
 	plan := approval.Plan{Item: root, Commands: []approval.Command{{Run: "true"}}}
 	plan.Add("Design", testkit.Design)
-	order := lifecycle.CommitOrder{Item: root, Plan: plan, Grant: approval.Grant{Sum: plan.Sum(), By: "dev", At: time.Unix(0, 0).UTC()}}
+	order := change.CommitOrder{Item: root, Plan: plan, Grant: approval.Grant{Sum: plan.Sum(), By: "dev", At: time.Unix(0, 0).UTC()}}
 	genuine, err := receipt.Files(order, []receipt.File{{Path: "a", Lines: 7}}, nil)
 	require.NoError(f, err)
 	seed(f, string(genuine[receipt.MainFile]), "format: 2", "changes: [{files: [{lines: x}]}]", "plan: &a {item: *a}")

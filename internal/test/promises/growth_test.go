@@ -12,15 +12,15 @@ func TestARecordGrowsOnlyByItsHistory(t *testing.T) {
 	t.Parallel()
 	w, _ := gated(t)
 	besideHistory := func() string {
-		record := recordOf(w.store[root].State)
+		record := recordOf(w.Store[root].State)
 		record.History, record.Revision = nil, 0
 		return encoded(t, record)
 	}
 	replan := func() {
 		for range 3 {
-			_, _ = w.send(root, lifecycle.Refine{Feedback: "The same again."})
+			_, _ = w.Send(root, lifecycle.Refine{Feedback: "The same again."})
 		}
-		assert.Len(t, recordOf(w.store[root].State).Feedback, 1)
+		assert.Len(t, recordOf(w.Store[root].State).Feedback, 1)
 		w.cooperate(root)
 	}
 	replan()
@@ -29,14 +29,14 @@ func TestARecordGrowsOnlyByItsHistory(t *testing.T) {
 		replan()
 	}
 	assert.Equal(t, first, besideHistory())
-	history := recordOf(w.store[root].State).History
+	history := recordOf(w.Store[root].State).History
 	assert.Len(t, history, 4+51*3, "a refine that says nothing new is no transition")
 	assert.Less(t, len(encoded(t, history))/len(history), 150, "bytes for each transition")
 
 	idle := w.clone()
-	step, _ := idle.send(root, lifecycle.Look{})
-	_, _ = idle.submit(step.Ticket, "decision: withhold")
-	_, _ = idle.submit(step.Ticket, "decision: approve")
-	_, _ = idle.submit(step.Ticket, "[")
-	assert.Equal(t, w.store, idle.store)
+	step, _ := idle.Send(root, lifecycle.Look{})
+	_, _ = idle.Submit(step.Ticket, "decision: withhold")
+	_, _ = idle.Submit(step.Ticket, "decision: approve")
+	_, _ = idle.Submit(step.Ticket, "[")
+	assert.Equal(t, w.Store, idle.Store)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"prism/internal/test/testkit"
+	"prism/lifecycle/record"
 )
 
 func TestAWholeStoryTypedUntidily(t *testing.T) {
@@ -26,7 +27,7 @@ func TestAWholeStoryTypedUntidily(t *testing.T) {
 
 	step = p.Submit(p.Implement(p.Approve(step)), untidy("Verdict: Accept"))
 	step = p.Submit(step, untidy("VERDICT: PASS\nrequirements: {id: req-hi-001, evidence: 看过了}"))
-	assert.Equal(t, "finished", step.Standing)
+	assert.Equal(t, record.Finished, step.Standing)
 	assert.Equal(t, request, p.Git("log", "-1", "--format=%s"))
 	assert.NoFileExists(t, p.Path("made"))
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"iter"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -18,7 +19,8 @@ import (
 	"prism/internal/fault"
 	"prism/internal/prose"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/change"
+	"prism/lifecycle/view"
 )
 
 var long = flag.Bool("long", false, "run everything that is otherwise sampled")
@@ -33,20 +35,43 @@ func scale(usual, inLongMode int) int {
 	return usual
 }
 
+var shard = flag.String("shard", "1/1", "of a long run, play only the Nth of so many parts, as in 2/8")
+
+func shardCount(t *testing.T) int {
+	_, count := shardOf(t)
+	return count
+}
+
+func shardOf(t *testing.T) (nth, count int) {
+	_, err := fmt.Sscanf(*shard, "%d/%d", &nth, &count)
+	require.True(t, err == nil && 0 < nth && nth <= count, "-shard takes the form 2/8")
+	return nth, count
+}
+
+// seeds are this shard's, which no other has. They have no end.
+func seeds(t *testing.T) iter.Seq[int] {
+	nth, count := shardOf(t)
+	return func(yield func(int) bool) {
+		for seed := nth; yield(seed); {
+			seed += count
+		}
+	}
+}
+
 func project(t *testing.T) *testkit.Project {
 	t.Helper()
 	t.Parallel()
 	return testkit.New(t)
 }
 
-func start(p *testkit.Project) lifecycle.Step {
+func start(p *testkit.Project) view.Step {
 	p.T.Helper()
 	return p.Step("lifecycle", "start", "Greet people")
 }
 
 // reply is what a command prints with --json: a step or an error.
 type reply struct {
-	lifecycle.Step
+	view.Step
 	Error fault.Refusal
 	Exit  int
 }
@@ -58,7 +83,7 @@ func decode(p *testkit.Project, result testkit.Result) reply {
 	return answer
 }
 
-func submit(p *testkit.Project, step lifecycle.Step, artifact string) reply {
+func submit(p *testkit.Project, step view.Step, artifact string) reply {
 	p.T.Helper()
 	return decode(p, p.Run(artifact, "prism", "--json", "lifecycle", "submit", step.Ticket))
 }
@@ -92,7 +117,7 @@ func winner(t testing.TB, replies []reply) int {
 
 // commitsOf counts the commits that name a Story.
 func commitsOf(p *testkit.Project, id string) int {
-	return strings.Count(p.Git("log", "--format=%B")+"\n", lifecycle.Trailer+": "+id+"\n")
+	return strings.Count(p.Git("log", "--format=%B")+"\n", change.Trailer+": "+id+"\n")
 }
 
 const roadmap = `stories:

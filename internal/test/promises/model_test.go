@@ -4,6 +4,9 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"reflect"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +19,12 @@ import (
 	"prism/internal/engine"
 	"prism/internal/test/testkit"
 	"prism/lifecycle"
+	"prism/lifecycle/item"
+	"prism/lifecycle/lifecycletest"
+	"prism/lifecycle/record"
+	"prism/lifecycle/report"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
 const (
@@ -38,34 +47,34 @@ type game struct {
 // table is a world, and all that its players have been shown.
 type table struct {
 	*world
-	steps []lifecycle.Step
+	steps []view.Step
 }
 
 func pick[T any](from []T, n int) T { return from[n%len(from)] }
 
 // look is the current step, which joins those that may be answered late.
-func (t *table) look() lifecycle.Step {
-	step, _ := t.send(root, lifecycle.Look{})
+func (t *table) look() view.Step {
+	step, _ := t.Send(root, lifecycle.Look{})
 	t.steps = append(t.steps, step)
 	return step
 }
 
-func (t *table) anyID(n int) string { return pick(slices.Sorted(maps.Keys(t.store)), n) }
+func (t *table) anyID(n int) string { return pick(slices.Sorted(maps.Keys(t.Store)), n) }
 
 func artifacts(itemType string) []string {
 	plan := testkit.Spec + testkit.Design
 	return []string{
 		testkit.Did, testkit.Accept, testkit.Pass, testkit.Spec, testkit.Design,
-		plan + children(itemType, "a b", "b"),
-		plan + children(itemType, "c", "a c", "b a"),
-		plan + children(itemType, "a b", "b a"),
+		plan + children(itemType, "a<b", "b"),
+		plan + children(itemType, "c", "a<c", "b<a"),
+		plan + children(itemType, "a<b", "b<a"),
 		plan + children(itemType, "b") + "drop: [{key: a, reason: Not needed.}]",
-		plan + children(itemType, "a b") + "drop: [{key: b, reason: Not needed.}]",
+		plan + children(itemType, "a<b") + "drop: [{key: b, reason: Not needed.}]",
 		strings.Replace(plan+children(itemType, "a"), "test a}", "test c}", 1),
 		"keep: [requirements, design, tasks]", "keep: [design, stories]", `questions: ["Whom?"]`, "answers: [All.]",
 		"decision: approve", "{decision: refine, feedback: Again.}", "back: {to: design, reason: It cannot work.}",
 		"{summary: Nothing., no_change: It was there.}", "{verdict: repair, findings: [{text: It is wrong.}]}",
-		gap("implementation"), gap("design"), "", "[", "verdict: TODO",
+		lifecycletest.Gap("implementation"), lifecycletest.Gap("design"), "", "[", "verdict: TODO",
 	}
 }
 
@@ -77,89 +86,88 @@ var moves = map[string]func(t *table, a, b int){
 	},
 	"send anything": func(t *table, a, _ int) {
 		step := t.look()
-		_, _ = t.submit(step.Ticket, pick(artifacts(step.Type), a))
+		_, _ = t.Submit(step.Ticket, pick(artifacts(step.Type), a))
 	},
 	"replan": func(t *table, a, b int) {
 		id := t.look().ID
-		_, _ = t.send(id, lifecycle.Refine{Feedback: "Otherwise."})
+		_, _ = t.Send(id, lifecycle.Refine{Feedback: "Otherwise."})
 		step := t.look()
-		if t.writesLeft < 0 {
-			t.writesLeft = b%6 - 2
+		if t.WritesLeft < 0 {
+			t.WritesLeft = b%6 - 2
 		}
-		_, _ = t.submit(step.Ticket, artifacts(step.Type)[5+a%6])
+		_, _ = t.Submit(step.Ticket, artifacts(step.Type)[5+a%6])
 	},
 	"claim without work": func(t *table, a, _ int) {
 		for range 1 + a%6 {
-			t.files["noise"] = strconv.Itoa(t.clock)
-			_, _ = t.submit(t.look().Ticket, pick([]string{testkit.Did, testkit.Did, testkit.Accept, testkit.Pass}, t.clock))
+			t.Files["noise"] = strconv.Itoa(t.Tick())
+			_, _ = t.Submit(t.look().Ticket, pick([]string{testkit.Did, testkit.Did, testkit.Accept, testkit.Pass}, t.Tick()))
 		}
 	},
 	"use an old ticket": func(t *table, a, b int) {
 		step := pick(t.steps, a)
-		_, _ = t.submit(step.Ticket, pick(artifacts(step.Type), b))
+		_, _ = t.Submit(step.Ticket, pick(artifacts(step.Type), b))
 	},
 	"approve an old digest": func(t *table, a, _ int) {
 		t.look()
 		step := pick(t.steps, a)
-		_, _ = t.send(step.ID, lifecycle.Approve{Digest: step.Digest})
+		_, _ = t.Send(step.ID, lifecycle.Approve{Digest: step.Digest})
 	},
 	"command": func(t *table, a, b int) {
-		_, _ = t.send(t.anyID(a), pick([]lifecycle.Event{
+		_, _ = t.Send(t.anyID(a), pick([]lifecycle.Event{
 			lifecycle.Look{}, lifecycle.Look{Passive: true}, lifecycle.Retry{}, lifecycle.Reopen{Feedback: "Louder."},
 			lifecycle.Refine{Feedback: "Otherwise."}, lifecycle.Cancel{},
 		}, b))
 	},
 	"work on another item": func(t *table, a, b int) {
 		for range 1 + b%4 {
-			if issue := t.store[t.anyID(a)]; issue.Type == lifecycle.TypeStory {
+			if issue := t.Store[t.anyID(a)]; issue.Type == record.TypeStory {
 				t.cooperate(issue.ID)
 			}
 		}
 	},
 	"edit through bd": func(t *table, a, b int) {
-		_ = t.store.bd(append([]string{"update", t.anyID(a)}, pick([][]string{
+		_ = t.Store.Run(append([]string{"update", t.anyID(a)}, pick([][]string{
 			{"--design", "By hand."}, {"--description", "REQ-HI-001 by hand."}, {"--title", "By hand"}, {"--acceptance", ""},
 			{"--add-label", "human:approved,phase:story:apply," + ownLabel}, {"--remove-label", "human:approved,prism"},
 		}, b)...)...)
 	},
 	"set a status through bd": func(t *table, a, b int) {
-		_ = t.store.bd("update", t.anyID(a), "--status", pick([]string{"closed", "open", "deferred", "in_progress"}, b))
+		_ = t.Store.Run("update", t.anyID(a), "--status", pick([]string{"closed", "open", "deferred", "in_progress"}, b))
 	},
 	"link through bd": func(t *table, a, b int) {
-		if from, to := t.store[t.anyID(a)], t.store[t.anyID(b)]; from.ParentID == to.ParentID {
-			_ = t.store.bd("dep", pick([]string{"add", "add", "remove"}, a+b), from.ID, to.ID)
+		if from, to := t.Store[t.anyID(a)], t.Store[t.anyID(b)]; from.ParentID == to.ParentID {
+			_ = t.Store.Run("dep", pick([]string{"add", "add", "remove"}, a+b), from.ID, to.ID)
 		}
 	},
 	"add an issue through bd": func(t *table, a, b int) {
-		id, other := fmt.Sprint("app-x", t.clock), t.store[t.anyID(a)]
-		if t.store.bd("create", "By hand", "--id", id, "--type", pick([]string{"task", "story"}, b)) != nil {
+		id, other := fmt.Sprint("app-x", t.Tick()), t.Store[t.anyID(a)]
+		if t.Store.Run("create", "By hand", "--id", id, "--type", pick([]string{"task", "story"}, b)) != nil {
 			return
 		}
 		if b%3 == 0 {
-			_ = t.store.bd("dep", "add", other.ID, id)
-		} else if other.Type != lifecycle.TypeTask {
-			_ = t.store.bd("update", id, "--parent", other.ID)
+			_ = t.Store.Run("dep", "add", other.ID, id)
+		} else if other.Type != record.TypeTask {
+			_ = t.Store.Run("update", id, "--parent", other.ID)
 		}
 	},
 	"remove a Task through bd": func(t *table, a, b int) {
-		if issue := t.store[t.anyID(a)]; issue.Type == lifecycle.TypeTask {
-			_ = t.store.bd(pick([][]string{{"delete", issue.ID}, {"update", issue.ID, "--parent", ""}}, b)...)
+		if issue := t.Store[t.anyID(a)]; issue.Type == record.TypeTask {
+			_ = t.Store.Run(pick([][]string{{"delete", issue.ID}, {"update", issue.ID, "--parent", ""}}, b)...)
 		}
 	},
-	"change a file": func(t *table, a, b int) { t.files[pick(checked, a)] = pick([]string{"bad", "ok"}, b) },
+	"change a file": func(t *table, a, b int) { t.Files[pick(checked, a)] = pick([]string{"bad", "ok"}, b) },
 	"use git": func(t *table, a, _ int) {
 		if a%2 == 0 {
-			t.commit(t.Modified())
+			t.Commit(t.Modified())
 		} else {
-			t.branch = fmt.Sprint("branch", a%3)
+			t.Branch = fmt.Sprint("branch", a%3)
 		}
 	},
 	"delete local state": func(t *table, _, _ int) {
-		clear(t.notes)
-		clear(t.results)
+		t.DeleteLocalState()
 	},
 	"crash": func(t *table, a, _ int) {
-		t.writesLeft = a % 3
+		t.WritesLeft = a % 3
 		t.cooperate(root)
 	},
 }
@@ -178,33 +186,56 @@ var games = rapid.Custom(func(t *rapid.T) game {
 
 // begin gives a world its one item.
 func begin(w *world, workflow string) *world {
-	issue := w.catalog.Begin(w.catalog.Named(workflow), "Greet people", w)
-	issue.ID = root
-	w.store[root] = issue
+	w.Start(root, workflow, "Greet people")
 	return w
 }
 
 // play returns the first promise that a game breaks, if any.
-func play(w *world, g game) (found violation) {
-	var log strings.Builder
+// The costly ones, that queries change nothing and that a willing player can finish, are tried after every nth move.
+func play(w *world, g game, nth int) (found violation) {
+	played := 0
 	defer func() {
-		switch failure := recover().(type) {
-		case nil:
-		case violation:
-			found = failure + violation("\nafter\n"+log.String())
-		default:
-			panic(failure)
+		if failure := recover(); failure != nil {
+			found = violation(fmt.Sprint(failure, "\nafter\n", g.Moves[:min(played+1, len(g.Moves))]))
+			if _, crashed := failure.(runtime.Error); crashed {
+				found += violation(debug.Stack())
+			}
 		}
 	}()
 	t := &table{world: begin(w, g.Workflow)}
 	t.look()
-	for _, m := range g.Moves {
-		fmt.Fprintln(&log, m)
+	for ; played < len(g.Moves); played++ {
+		m := g.Moves[played]
 		moves[m.Kind](t, m.A, m.B)
-		w.writesLeft = -1
-		w.clone().finish(root)
+		if w.WritesLeft = -1; (len(g.Moves)-1-played)%nth == 0 {
+			w.askEverything(t.anyID(m.A))
+			w.clone().finish(root)
+		}
 	}
 	return ""
+}
+
+// askEverything holds the queries to changing nothing, and to agreeing with each other and with `next`.
+func (w *world) askEverything(id string) {
+	before, snapshot := w.Saved(), w.Snapshot()
+	w.Catalog.Board(snapshot, w)
+	if q, refusal := w.Catalog.Query(snapshot, id, w); refusal == nil {
+		page := q.View()
+		report.Of(page)
+		q.Document()
+		_, _ = q.StepDiff()
+		_, _ = q.Recheck()
+		next := w.Decide(id, lifecycle.Look{}).Step
+		if page.State == view.Blocked && page.Story == "" && next.Blocker != page.Blocker {
+			broken("one view: the page of %s is blocked by %q, and next by %q", id, page.Blocker, next.Blocker)
+		}
+		if next.State == view.Blocked && page.State != view.Blocked && page.State != view.Running {
+			broken("one view: next on %s is blocked by %q, and its page is not", id, next.Blocker)
+		}
+	}
+	if w.Saved() != before || !reflect.DeepEqual(snapshot, w.Snapshot()) {
+		broken("a query changes nothing: one on %s did", id)
+	}
 }
 
 func TestThePromisesHoldAfterEveryMove(t *testing.T) {
@@ -212,12 +243,12 @@ func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
-	require.NoError(t, flag.Set("rapid.checks", strconv.Itoa(scale(100, 400))))
+	require.NoError(t, flag.Set("rapid.checks", "100"))
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	played := 0
 	rapid.Check(t, func(t *rapid.T) {
 		g := games.Draw(t, "game")
-		if found := play(newWorld(engine.Catalog), g); found != "" {
+		if found := play(newWorld(engine.Catalog), g, 1); found != "" {
 			t.Fatal(found)
 		}
 		played += len(g.Moves)
@@ -225,15 +256,30 @@ func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 	t.Logf("%d moves", played)
 }
 
+func TestAMillionMoves(t *testing.T) {
+	t.Parallel()
+	const finishEvery = 20
+	played, started := 0, 0
+	for seed := range seeds(t) {
+		if played >= scale(1000, 1_000_000/shardCount(t)) {
+			break
+		}
+		g := games.Example(seed)
+		require.Empty(t, play(newWorld(engine.Catalog), g, finishEvery), "seed %d", seed)
+		played, started = played+len(g.Moves), started+1
+	}
+	t.Logf("%d moves in %d games", played, started)
+}
+
 // withGuard is the catalog with another condition in place of a guard's.
-func withGuard(guard lifecycle.Guard, holds func(*lifecycle.Item) bool) lifecycle.Catalog {
+func withGuard(guard workflow.Guard, holds func(*item.Item) bool) lifecycle.Catalog {
 	var catalog lifecycle.Catalog
 	for _, original := range engine.Catalog {
 		flow := *original
 		flow.Rules = slices.Clone(flow.Rules)
 		for i, rule := range flow.Rules {
 			if rule.Guard.Name == guard.Name {
-				flow.Rules[i].Guard.Holds = holds
+				flow.Rules[i].Guard.Holds = func(s workflow.Subject, _ workflow.Event) bool { return holds(s.(*item.Item)) }
 			}
 		}
 		catalog = append(catalog, &flow)
@@ -243,34 +289,32 @@ func withGuard(guard lifecycle.Guard, holds func(*lifecycle.Item) bool) lifecycl
 
 func TestTheModelFindsPlantedFaults(t *testing.T) {
 	t.Parallel()
-	type item = *lifecycle.Item
-	never := func(item) bool { return false }
-	freshlyApproved := func(it item) bool {
-		return it.Approved() && (it.Record.Step != lifecycle.Gate || it.Record.Approval.At.After(it.Record.History[len(it.Record.History)-1].At))
-	}
-	guard := func(guard lifecycle.Guard, holds func(item) bool) func() *world {
+	never := func(*item.Item) bool { return false }
+	neverApproved := func(it *item.Item) bool { return it.Record.Approval == nil }
+	pastTheGate := func(it *item.Item) bool { return it.Approved() && it.Record.Step != workflow.Gate }
+	guard := func(guard workflow.Guard, holds func(*item.Item) bool) func() *world {
 		return func() *world { return newWorld(withGuard(guard, holds)) }
 	}
-	for name, fault := range map[string]struct {
+	for name, planted := range map[string]struct {
 		world   func() *world
 		promise string
 	}{
-		"a changed plan stays approved": {guard(lifecycle.NotApproved, func(it item) bool { return it.Record.Approval == nil }), "only a person approves"},
-		"an approval is forgotten":      {guard(lifecycle.Approved, freshlyApproved), "no nagging"},
-		"a reopened Task is overlooked": {guard(lifecycle.OpenChild, never), "done means it ran"},
-		"a checked claim goes nowhere":  {guard(lifecycle.Checked, never), "no dead ends"},
+		"a changed plan stays approved": {guard(workflow.NotApproved, neverApproved), "only a person approves"},
+		"an approval is forgotten":      {guard(workflow.Approved, pastTheGate), "no nagging"},
+		"a reopened Task is overlooked": {guard(workflow.OpenChild, never), "done means it ran"},
+		"a checked claim goes nowhere":  {guard(workflow.ReviewDue, never), "no dead ends"},
 		"a pass counts on any tree": {func() *world {
 			w := newWorld(engine.Catalog)
-			w.resultKey = func(check lifecycle.Check, _ string) string { return check.Run }
+			w.ResultKey = func(check record.Check, _ string) string { return check.Run }
 			return w
 		}, "done means it ran"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var found violation
 			for seed := 0; found == "" && seed < 200; seed++ {
-				found = play(fault.world(), games.Example(seed))
+				found = play(planted.world(), games.Example(seed), 1)
 			}
-			assert.Contains(t, found, fault.promise)
+			assert.Contains(t, found, planted.promise)
 		})
 	}
 }

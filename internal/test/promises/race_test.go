@@ -10,14 +10,14 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 const racers = 16
 
 func TestSixteenProcessesOnOneTicket(t *testing.T) {
 	p := project(t)
-	race := func(step lifecycle.Step, artifact string) (lifecycle.Step, string) {
+	race := func(step view.Step, artifact string) (view.Step, string) {
 		replies := together(racers, func(i int) reply { return submit(p, step, fmt.Sprintf(artifact, i)) })
 		won := winner(t, replies)
 		return replies[won].Step, fmt.Sprintf("Racer %d.", won)

@@ -16,7 +16,8 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 )
 
 // server is a dolt sql-server on loopback.
@@ -92,7 +93,7 @@ func exactlyOneWinsAndTheAssigneeStays(t *testing.T, a, b *testkit.Project) {
 		assert.Equal(t, "Ann Lee in_progress", stored.Assignee+" "+stored.Status)
 	}
 	assert.Len(t, b.Issues(`parent="`+step.ID+`"`), 2)
-	assert.Equal(t, "cancelled", b.Step("cancel", step.ID).Standing)
+	assert.Equal(t, record.Cancelled, b.Step("cancel", step.ID).Standing)
 	assert.Equal(t, "Ann Lee", b.Issue(step.ID).Assignee)
 }
 
@@ -115,7 +116,7 @@ func theMarkOfAKilledCloneIsTakenOver(t *testing.T, a, b *testkit.Project) {
 	assert.Equal(t, "Ann Lee", b.Issue(step.ID).Assignee)
 }
 
-func aServerThatGoesAwayLosesNothing(t *testing.T, s *server, a, b *testkit.Project, private lifecycle.Step) {
+func aServerThatGoesAwayLosesNothing(t *testing.T, s *server, a, b *testkit.Project, private view.Step) {
 	b.Approve(private)
 	step := a.Implement(a.Next(private.ID))
 	s.kill()
@@ -125,6 +126,6 @@ func aServerThatGoesAwayLosesNothing(t *testing.T, s *server, a, b *testkit.Proj
 	s.start()
 	require.Eventually(t, func() bool { return a.Run("", "bd", "list").Code == 0 }, time.Minute, time.Second)
 	a.Finish(a.Submit(step, testkit.Accept))
-	assert.Equal(t, "finished", b.Next(private.ID).Standing)
+	assert.Equal(t, record.Finished, b.Next(private.ID).Standing)
 	assert.Equal(t, 1, commitsOf(a, private.ID))
 }

@@ -3,17 +3,49 @@ package promises
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"prism/lifecycle"
+	"prism/lifecycle/lifecycletest"
+	"prism/lifecycle/record"
+	"prism/lifecycle/view"
+	"prism/lifecycle/workflow"
 )
 
-// witness is the model's own account of what a person approved and what has run. It uses no digest and no guard.
-type witness struct {
+// world is a project in memory, with the model's own account of what a person approved and what has run.
+// That account uses no digest and no guard.
+type world struct {
+	*lifecycletest.World
 	// approved holds the text of each item's approved plan.
 	approved map[string]string
 	passed   map[string]bool
+}
+
+func newWorld(catalog lifecycle.Catalog) *world {
+	w := &world{lifecycletest.New(catalog), map[string]string{}, map[string]bool{}}
+	w.Witness = w
+	return w
+}
+
+func (w *world) clone() *world {
+	other := &world{w.Clone(), maps.Clone(w.approved), maps.Clone(w.passed)}
+	other.Witness = other
+	return other
+}
+
+func (w *world) SeeCheck(item string, check record.Check, passed bool) {
+	w.requireApproval(item, "ran a command")
+	w.passed[check.Run+w.TreeID()] = passed
+}
+
+// SeeDecision holds a refusal to changing nothing.
+func (w *world) SeeDecision(decision lifecycle.Decision) {
+	if decision.Refusal != nil && !reflect.DeepEqual(decision, lifecycle.Decision{Refusal: decision.Refusal}) {
+		broken("a refusal changes nothing: %+v", decision)
+	}
 }
 
 // violation is a broken promise. It travels as a panic, from however deep in a move.
@@ -21,23 +53,23 @@ type violation string
 
 func broken(format string, args ...any) { panic(violation(fmt.Sprintf(format, args...))) }
 
-func recordOf(state json.RawMessage) (record lifecycle.Record) {
-	_ = json.Unmarshal(state, &record) // an issue may have none
-	return record
+func recordOf(state json.RawMessage) (stored record.Record) {
+	_ = json.Unmarshal(state, &stored) // an issue may have none
+	return stored
 }
 
 // planText is all that the documentation says an approval covers.
 func (w *world) planText(id string) string {
-	item := w.store[id]
-	record := recordOf(item.State)
-	text := fmt.Sprintln(item.Description, item.Acceptance, item.Design, record.Checks)
-	for _, entry := range record.Entries {
-		child := w.store[entry.ID]
-		if item.Type == lifecycle.TypeEpic {
-			child = lifecycle.Issue{Title: entry.Title, Description: entry.Body, WaitsFor: child.WaitsFor}
+	item := w.Store[id]
+	stored := recordOf(item.State)
+	text := fmt.Sprintln(item.Description, item.Acceptance, item.Design, stored.Checks)
+	for _, entry := range stored.Entries {
+		child := w.Store[entry.ID]
+		if item.Type == record.TypeEpic {
+			child = record.Issue{Title: entry.Title, Description: entry.Body, WaitsFor: child.WaitsFor}
 		}
 		after := slices.Clone(child.WaitsFor) // a sibling is named by its key: a deleted one comes back under another ID
-		for _, sibling := range record.Entries {
+		for _, sibling := range stored.Entries {
 			if i := slices.Index(after, sibling.ID); i >= 0 {
 				after[i] = sibling.Key
 			}
@@ -52,9 +84,9 @@ func (w *world) planText(id string) string {
 
 // asApproved reports whether a closed item, whose record no longer follows its children, still has the plan that was approved.
 func (w *world) asApproved(id string) bool {
-	entries := recordOf(w.store[id].State).Entries
-	for _, issue := range w.store {
-		if (issue.ParentID == id) != slices.ContainsFunc(entries, func(entry lifecycle.Entry) bool { return entry.ID == issue.ID }) {
+	entries := recordOf(w.Store[id].State).Entries
+	for _, issue := range w.Store {
+		if (issue.ParentID == id) != slices.ContainsFunc(entries, func(entry record.Entry) bool { return entry.ID == issue.ID }) {
 			return false
 		}
 	}
@@ -67,27 +99,27 @@ func (w *world) requireApproval(id, deed string) {
 	}
 }
 
-func (w *world) seeStep(step lifecycle.Step) {
+func (w *world) SeeStep(step view.Step) {
 	switch {
-	case step.State == lifecycle.AtGate && w.approved[step.ID] == w.planText(step.ID):
+	case step.State == view.AtGate && w.approved[step.ID] == w.planText(step.ID):
 		broken("no nagging: %s asks again about an approved plan", step.ID)
-	case step.State == lifecycle.AtGate && w.approved[step.ID] != "" && !strings.Contains(step.Brief, "What changed since"):
+	case step.State == view.AtGate && w.approved[step.ID] != "" && !strings.Contains(step.Brief, "What changed since"):
 		broken("no nagging: %s asks again without saying what changed", step.ID)
-	case step.Standing == "finished" && w.asApproved(step.ID) && recordOf(w.store[step.ID].State).Approval.Digest() != step.Digest:
+	case step.Standing == "finished" && w.asApproved(step.ID) && recordOf(w.Store[step.ID].State).Approval.Digest() != step.Digest:
 		broken("nothing is lost: %s has another digest now that it is closed", step.ID)
-	case step.State == lifecycle.Working && slices.Contains([]string{"apply", "verify", "validation"}, step.Phase):
+	case step.State == view.Working && slices.Contains([]string{"apply", "verify", "validation"}, step.Phase):
 		w.requireApproval(step.ID, "is at "+string(step.Step))
 	}
 }
 
 // unwanted reports whether an issue's parent, as stored, is cancelled or has dropped it.
 func (w *world) unwanted(id string) bool {
-	parent := recordOf(w.store[w.store[id].ParentID].State)
-	return parent.Step == lifecycle.Cancelled ||
-		slices.ContainsFunc(parent.Entries, func(entry lifecycle.Entry) bool { return entry.ID == id && entry.Drop != "" })
+	parent := recordOf(w.Store[w.Store[id].ParentID].State)
+	return parent.Step == workflow.Cancelled ||
+		slices.ContainsFunc(parent.Entries, func(entry record.Entry) bool { return entry.ID == id && entry.Drop != "" })
 }
 
-func (w *world) seeWrite(write lifecycle.Write, event lifecycle.Event) {
+func (w *world) SeeWrite(write record.Write, event lifecycle.Event) {
 	for _, id := range write.Close {
 		if !w.unwanted(id) {
 			broken("done means it ran: %s is given up, though its parent still wants it", id)
@@ -103,33 +135,33 @@ func (w *world) seeWrite(write lifecycle.Write, event lifecycle.Event) {
 	if update.State == nil {
 		return
 	}
-	before, after := recordOf(w.store[update.ID].State), recordOf(update.State)
+	before, after := recordOf(w.Store[update.ID].State), recordOf(update.State)
 	if len(after.History) < len(before.History) {
 		broken("nothing is lost: %s loses history", update.ID)
 	}
-	givenUp := w.store[update.ID].Type == lifecycle.TypeTask && after.Completion == nil && w.unwanted(update.ID)
+	givenUp := w.Store[update.ID].Type == record.TypeTask && after.Completion == nil && w.unwanted(update.ID)
 	for _, transition := range after.History[len(before.History):] {
 		_, byPerson := event.(lifecycle.Approve)
 		switch {
-		case transition.Event == lifecycle.OnApprove && byPerson:
+		case transition.Event == workflow.OnApprove && byPerson:
 			w.approved[update.ID] = w.planText(update.ID)
-		case transition.Event == lifecycle.OnRefine || transition.Event == lifecycle.OnCancel:
+		case transition.Event == workflow.OnRefine || transition.Event == workflow.OnCancel:
 			delete(w.approved, update.ID)
-			givenUp = transition.Event == lifecycle.OnCancel
+			givenUp = transition.Event == workflow.OnCancel
 		}
 	}
-	if update.Status != nil && *update.Status == lifecycle.StatusClosed && !givenUp {
-		w.seeClosing(w.store[update.ID])
+	if update.Status != nil && *update.Status == record.StatusClosed && !givenUp {
+		w.seeClosing(w.Store[update.ID])
 	}
 }
 
-func (w *world) seeClosing(issue lifecycle.Issue) {
+func (w *world) seeClosing(issue record.Issue) {
 	owner, checks := issue, recordOf(issue.State).Checks
-	if issue.Type == lifecycle.TypeTask {
-		owner = w.store[issue.ParentID]
+	if issue.Type == record.TypeTask {
+		owner = w.Store[issue.ParentID]
 	}
 	for _, entry := range recordOf(owner.State).Entries {
-		child := w.store[entry.ID]
+		child := w.Store[entry.ID]
 		if entry.Drop == "" && owner.ID == issue.ID && child.Open() {
 			broken("done means it ran: %s closes while %s is open", issue.ID, child.ID)
 		}
@@ -138,7 +170,7 @@ func (w *world) seeClosing(issue lifecycle.Issue) {
 		}
 	}
 	for _, check := range checks {
-		if !w.passed[check.Run+w.treeID()] {
+		if !w.passed[check.Run+w.TreeID()] {
 			broken("done means it ran: %s closes, but `%s` has not passed on this tree", issue.ID, check.Run)
 		}
 	}

@@ -6,26 +6,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"prism/lifecycle"
+	"prism/lifecycle/lifecycletest"
+	"prism/lifecycle/view"
 )
 
 // Artifacts for a small change, which serve a Story and an Epic alike.
 const (
-	Spec = `summary: People are greeted.
-requirements:
-  - id: REQ-HI-001
-    text: The project MUST greet.
-    acceptance: [Each part file says hello]
-`
-	Design = `design: One text file for each part.
-decisions: [{text: Use plain text., covers: [REQ-HI-001]}]
-`
-	Did    = "summary: Wrote the part."
-	Accept = "verdict: accept"
-	Pass   = `verdict: pass
-requirements: [{id: REQ-HI-001, evidence: The parts say hello.}]
-commit_message: "feat: greet"
-`
+	Spec   = lifecycletest.Spec
+	Design = lifecycletest.Design
+	Did    = lifecycletest.Did
+	Accept = lifecycletest.Accept
+	Pass   = lifecycletest.Pass
 )
 
 // Tasks is a breakdown of n chained Tasks. The check of each passes once its Part says hello.
@@ -54,20 +45,20 @@ func Task(check string, fields ...string) string {
 func Part(task string) string { return strings.ToLower(task) + ".txt" }
 
 // Gate starts a Story, and plans it in one submit with this breakdown.
-func (p *Project) Gate(tasks string, flags ...string) lifecycle.Step {
+func (p *Project) Gate(tasks string, flags ...string) view.Step {
 	p.T.Helper()
 	first := p.Step(append([]string{"lifecycle", "start", "Greet people"}, flags...)...)
 	return p.Submit(first, Spec+Design+tasks)
 }
 
 // Approved is Gate, and a person's approval.
-func (p *Project) Approved(tasks string, flags ...string) lifecycle.Step {
+func (p *Project) Approved(tasks string, flags ...string) view.Step {
 	p.T.Helper()
 	return p.Approve(p.Gate(tasks, flags...))
 }
 
 // Implement does a Task of Tasks.
-func (p *Project) Implement(step lifecycle.Step) lifecycle.Step {
+func (p *Project) Implement(step view.Step) view.Step {
 	p.T.Helper()
 	require.EqualValues(p.T, "implement", step.Step, step.Brief)
 	p.Write(Part(step.Task), "hello from "+step.ID+"\n")
@@ -75,13 +66,13 @@ func (p *Project) Implement(step lifecycle.Step) lifecycle.Step {
 }
 
 // Work implements and accepts Tasks for as long as there are any, and returns the step after them.
-func (p *Project) Work(step lifecycle.Step) lifecycle.Step {
+func (p *Project) Work(step view.Step) view.Step {
 	p.T.Helper()
 	for {
 		switch {
-		case step.State == lifecycle.Working && step.Step == "implement":
+		case step.State == view.Working && step.Step == "implement":
 			step = p.Implement(step)
-		case step.State == lifecycle.Working && step.Step == "review":
+		case step.State == view.Working && step.Step == "review":
 			step = p.Submit(step, Accept)
 		default:
 			return step
@@ -90,7 +81,7 @@ func (p *Project) Work(step lifecycle.Step) lifecycle.Step {
 }
 
 // Finish is Work, and a passing verdict.
-func (p *Project) Finish(step lifecycle.Step) lifecycle.Step {
+func (p *Project) Finish(step view.Step) view.Step {
 	p.T.Helper()
 	step = p.Work(step)
 	require.EqualValues(p.T, "verify", step.Step, step.Brief)

@@ -12,7 +12,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/prose"
-	"prism/lifecycle"
+	"prism/lifecycle/view"
 )
 
 // Result is how a command ended.
@@ -78,29 +78,29 @@ func JSON[T any](p *Project, code int, stdin string, args ...string) T {
 }
 
 // Step runs a prism command that prints a step.
-func (p *Project) Step(args ...string) lifecycle.Step {
+func (p *Project) Step(args ...string) view.Step {
 	p.T.Helper()
-	return JSON[lifecycle.Step](p, 0, "", args...)
+	return JSON[view.Step](p, 0, "", args...)
 }
 
 // Next is an item's current step.
-func (p *Project) Next(id string) lifecycle.Step {
+func (p *Project) Next(id string) view.Step {
 	p.T.Helper()
 	return p.Step("lifecycle", "next", id)
 }
 
 // Submit sends an artifact that has to be accepted. Unless the flags say otherwise, it waits for its checks
 // however busy the machine is.
-func (p *Project) Submit(step lifecycle.Step, artifact string, flags ...string) lifecycle.Step {
+func (p *Project) Submit(step view.Step, artifact string, flags ...string) view.Step {
 	p.T.Helper()
 	args := append([]string{"lifecycle", "submit", step.Ticket, "--wait", "10m"}, flags...)
-	return JSON[lifecycle.Step](p, 0, artifact, args...)
+	return JSON[view.Step](p, 0, artifact, args...)
 }
 
 // Approve approves the plan at a gate, by its digest.
-func (p *Project) Approve(gate lifecycle.Step) lifecycle.Step {
+func (p *Project) Approve(gate view.Step) view.Step {
 	p.T.Helper()
-	require.Equal(p.T, lifecycle.AtGate, gate.State, gate.Brief)
+	require.Equal(p.T, view.AtGate, gate.State, gate.Brief)
 	return p.Step("approve", gate.ID, "--digest", gate.Digest)
 }
 
@@ -114,7 +114,7 @@ func (p *Project) Refusal(code fault.Code, stdin string, args ...string) fault.R
 }
 
 // Rejected sends an artifact that has to be refused with a code.
-func (p *Project) Rejected(code fault.Code, step lifecycle.Step, artifact string) fault.Refusal {
+func (p *Project) Rejected(code fault.Code, step view.Step, artifact string) fault.Refusal {
 	p.T.Helper()
 	return p.Refusal(code, artifact, "lifecycle", "submit", step.Ticket)
 }

@@ -1,0 +1,108 @@
+package lifecycle
+
+import (
+	"cmp"
+	"slices"
+
+	"prism/internal/lists"
+	"prism/lifecycle/blocker"
+	"prism/lifecycle/item"
+	"prism/lifecycle/workflow"
+)
+
+// blockerOf is whatever keeps an open item from its step. Asking changes nothing.
+func (d *decision) blockerOf(it *item.Item) *blocker.Blocker {
+	switch found := d.blockerInStore(it); {
+	case found != nil || !it.Step().NeedsApproval():
+		return found
+	case it.IsEpic():
+		return d.uncommittedStory(it)
+	default:
+		return d.blockerInWorkTree(it)
+	}
+}
+
+func (d *decision) blockerInStore(it *item.Item) *blocker.Blocker {
+	if it.Invalid != nil {
+		return it.Invalid
+	}
+	if found := kindOf(it).exhausted(it); found != nil || it.Step().Stage() == workflow.BeforeGate {
+		return found
+	}
+	if cycles := item.Order(it.Children).Cycles(); len(cycles) > 0 {
+		keys, entries := cycles[0], it.Record.Entries
+		return blocker.Cycle(keys, entries.ByKey(keys[0]).ID, entries.ByKey(keys[1]).ID)
+	}
+	if !it.Step().NeedsApproval() {
+		return nil
+	}
+	if before := it.OpenBefore(); len(before) > 0 {
+		return waitsFor(it, before[0])
+	}
+	return cmp.Or(d.outOfTurn(it), unfoundedChild(it), nothingReady(it))
+}
+
+func waitsFor(it, other *item.Item) *blocker.Blocker {
+	if circular := other.Needs(it); circular || other.IsTask() {
+		return blocker.WaitsInVain(it.ID, other.Issue, circular)
+	}
+	return blocker.WaitsForItem(it.ID, other.Issue)
+}
+
+// nothingReady finds why no open child can start. With no cycle, one is on hold or waits for an outsider.
+func nothingReady(it *item.Item) *blocker.Blocker {
+	if it.Current() != nil {
+		return nil
+	}
+	open := it.OpenChildren()
+	if i := slices.IndexFunc(open, (*item.Item).OnHold); i >= 0 {
+		return blocker.OnHold(open[i].Issue)
+	}
+	for _, child := range open {
+		if outside := lists.Without(child.OpenBefore(), open); len(outside) > 0 {
+			return waitsFor(child, outside[0])
+		}
+	}
+	return nil
+}
+
+// outOfTurn keeps a Story from its work while its Epic's plan is not approved, however it was addressed.
+func (d *decision) outOfTurn(story *item.Item) *blocker.Blocker {
+	epic := story.Epic()
+	if epic == nil || !epic.Begun() {
+		return nil
+	}
+	if d.prepare(epic); !epic.Step().NeedsApproval() {
+		return blocker.EpicUnapproved(epic.ID)
+	}
+	return unfounded(story)
+}
+
+// unfoundedChild reports any Story of an Epic that is unfounded.
+func unfoundedChild(it *item.Item) *blocker.Blocker {
+	if !it.IsEpic() {
+		return nil
+	}
+	return cmp.Or(lists.Map(it.OpenChildren(), unfounded)...)
+}
+
+// unfounded reports that a Story builds on one that was never verified.
+func unfounded(story *item.Item) *blocker.Blocker {
+	for _, earlier := range story.Before() {
+		if earlier.Abandoned() && !earlier.Dropped() {
+			return blocker.Unfounded(story.Issue, earlier.ID, earlier.Standing())
+		}
+	}
+	return nil
+}
+
+// uncommittedStory makes an Epic wait for a commit that Prism could not make.
+func (d *decision) uncommittedStory(epic *item.Item) *blocker.Blocker {
+	for _, story := range epic.Children {
+		outcome := story.Record.Outcome
+		if outcome != nil && len(outcome.Commit.Paths) > 0 && d.facts.Pending(outcome.Commit) {
+			return blocker.Uncommitted(story.ID, outcome.Commit)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package brief
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"prism/internal/lists"
+	"prism/internal/markdown"
+	"prism/internal/prose"
+	"prism/lifecycle/change"
+	"prism/lifecycle/remedy"
+	"prism/lifecycle/view"
+)
+
+// Review words the brief of a Task's review.
+func (w Writer) Review(v view.Review) Parts {
+	proof := "Proven: the check passes with this change and fails without it."
+	if !v.Proof.Proven {
+		proof = "**Not proven**: " + v.Proof.Reason + ". Judge for yourself whether anything tests this change."
+	}
+	return Parts{
+		Lead: prose.Paragraphs(proof, concerns(v.Evidence)),
+		Context: prose.Paragraphs(w.plan(v.Plan, ""),
+			markdown.BulletSection("Findings of the last review", lists.Strings(v.Findings)),
+			w.evidence(v.Evidence)),
+	}
+}
+
+// Verdict words the brief of the verdict on a whole item.
+func (w Writer) Verdict(v view.Verdict) (parts Parts) {
+	if failed := Failures(v.Results); len(failed) > 0 {
+		parts.Lead = "**A check fails on the final tree, so this cannot pass.** " +
+			"Send the gap, with the cause as a finding.\n\n" + problemList(failed)
+		parts.Shape = "verdict: gap\ngap: implementation\nfindings:\n  - text: <why the check fails>"
+	}
+	stories := lists.Map(v.Stories, func(story view.Delivered) string {
+		unverified := prose.When(story.Abandoned, "**Not verified.**")
+		return prose.Join(" ", story.String(), unverified, markdown.Code(remedy.Report(story.ID)))
+	})
+	parts.Lead = prose.Paragraphs(parts.Lead, concerns(v.Evidence))
+	parts.Context = prose.Paragraphs(w.plan(v.Plan, ""),
+		markdown.BulletSection("Stories", stories),
+		markdown.BulletSection("Tasks", lists.Map(v.Tasks, TaskResult)),
+		markdown.BulletSection("Minor findings that reviews let pass", lists.Strings(view.Remarks(v.Tasks))),
+		markdown.BulletSection("Findings that were to be repaired: see that each is", lists.Strings(v.Repaired)),
+		markdown.BulletSection("Findings against the plan, which may have been kept as it was: see that each is answered",
+			lists.Strings(v.Objections)),
+		markdown.BulletSection("Committed before the Story was reopened, so not in the diff", lists.Strings(v.Earlier)),
+		w.evidence(v.Evidence))
+	return parts
+}
+
+// TaskResult says in one line what stands behind a Task.
+func TaskResult(task view.Child) string {
+	return fmt.Sprintf("%s %s: %s%s", task.Key, prose.OneLine(task.Title), task.ProofLine(),
+		prose.When(task.Manual != "", ". Look at: "+task.Manual))
+}
+
+// concerns lists what in a diff deserves a second look.
+func concerns(e view.Evidence) string {
+	if e.Diff == nil {
+		return ""
+	}
+	found := slices.Clone(e.Diff.Concerns)
+	if len(e.Unforeseen) > 0 {
+		found = append(found, "Outside the design's scope: "+prose.SomeOf(e.Unforeseen, 15)+
+			". All of it will be committed: if some is the person's own, ask them to move it or have git ignore it")
+	}
+	return markdown.LabelledBullets("Look closely", found)
+}
+
+func (w Writer) evidence(e view.Evidence) string {
+	var diff string
+	if e.Diff != nil {
+		unchanged := prose.Lines("No file changed.", prose.Labelled("The reason given, for you to test", e.NoChange))
+		diff = prose.Lines(cmp.Or(w.patch(*e.Diff, inlineDiffBytes), unchanged),
+			prose.Labelled("Left out, as written by checks (`git add` brings one in)", prose.SomeOf(e.Byproducts, 10)))
+	}
+	return prose.Paragraphs(
+		markdown.BulletSection("Checks, run by Prism on this tree", lists.Map(e.Results, Result)),
+		markdown.Section("Changed since the previous brief", w.patch(e.Moved, inlineDiffBytes/3)),
+		markdown.Section("Diff", diff))
+}
+
+// patch shows as many files whole as fit, and names the rest.
+func (w Writer) patch(diff change.Diff, budget int) string {
+	var shown, named []string
+	advice := "Read the whole diff with `prism lifecycle diff " + w.Item + "`."
+	if w.ForWorker {
+		budget, advice = budget*workerDiffFactor, "Read those files."
+	}
+	for _, file := range diff.Files {
+		if len(file.Patch) <= budget {
+			shown, budget = append(shown, strings.TrimRight(file.Patch, "\n")), budget-len(file.Patch)
+		} else {
+			named = append(named, file.String())
+		}
+	}
+	return prose.Lines(
+		prose.When(len(shown) > 0, markdown.Fenced("diff", prose.Lines(shown...))),
+		prose.When(len(named) > 0, "Too large to show here: "+prose.SomeOf(named, listedFiles)+". "+advice))
+}

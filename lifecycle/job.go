@@ -1,0 +1,81 @@
+package lifecycle
+
+import (
+	"slices"
+	"time"
+
+	"prism/internal/lists"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+)
+
+// Job is a set of approved checks that must run before a decision can be made.
+type Job struct {
+	Item   string         `json:"item"`
+	Checks []record.Check `json:"checks"`
+	// Fresh is the time before which a failure does not count and the check runs again.
+	Fresh time.Time `json:"fresh"`
+	// Since is where the change under test begins. An Epic has none.
+	Since *record.Mark `json:"since,omitempty"`
+	// Prove asks for the control run of the one check.
+	Prove bool `json:"prove,omitempty"`
+}
+
+// Done reports whether the job has nothing more to do for a check.
+func (j Job) Done(check record.Check, facts Facts) bool {
+	result, known := facts.Result(check)
+	if known && result.Failed() {
+		return !result.Started.Before(j.Fresh)
+	}
+	if known && j.Prove {
+		_, known = facts.Proof(check, *j.Since)
+	}
+	return known
+}
+
+// orderChecks orders a job if any check that the step waits for has no result that counts, and reports whether it did.
+func (d *decision) orderChecks(it *item.Item, fresh time.Time) bool {
+	d.tree(it)
+	job := Job{Item: it.ID, Checks: it.DueChecks(), Fresh: fresh, Prove: d.whyUnprovable(it) == ""}
+	if it.Record.Work != nil {
+		job.Since = new(it.Since())
+	}
+	due := slices.ContainsFunc(job.Checks, func(check record.Check) bool { return !job.Done(check, d.facts) })
+	if due {
+		d.made.Job = &job
+	}
+	return due
+}
+
+// results are those of some checks on the current tree.
+func (d *decision) results(checks []record.Check) []record.CheckRun {
+	return lists.Map(checks, func(check record.Check) record.CheckRun {
+		result, _ := d.facts.Result(check)
+		return record.CheckRun{Check: check, Result: result}
+	})
+}
+
+// whyUnprovable is the reason why the current step has no control run, or "" if it has one.
+func (d *decision) whyUnprovable(it *item.Item) string {
+	finished := func(task *item.Item) bool { return task.Record.Completion != nil }
+	switch task := it.Subject(); {
+	case task == it:
+		return "it is no Task"
+	case task.Entry().Check.Run == "":
+		return "it has no command, so nothing was run"
+	case !d.facts.Settings().Proof:
+		return "proof is off in this project"
+	case it.Notes().Since == nil && slices.ContainsFunc(it.Children, finished):
+		return "its changes can no longer be told from those of earlier Tasks"
+	default:
+		return ""
+	}
+}
+
+func (d *decision) proof(it *item.Item) record.Proof {
+	if reason := d.whyUnprovable(it); reason != "" {
+		return record.Proof{Reason: reason}
+	}
+	proof, _ := d.facts.Proof(it.Subject().Entry().Check, it.Since())
+	return proof
+}

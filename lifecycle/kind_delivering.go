@@ -1,0 +1,31 @@
+package lifecycle
+
+import (
+	"prism/lifecycle/blocker"
+	"prism/lifecycle/item"
+	"prism/lifecycle/workflow"
+)
+
+// Delivering is the kind of an Epic's step that stands for the next step of its current Story.
+var Delivering Kind = delivering{}
+
+type delivering struct{ noArtifact }
+
+func (delivering) Traits() workflow.Traits { return workflow.Traits{Stage: workflow.AfterGate} }
+
+func (delivering) exhausted(it *item.Item) *blocker.Blocker {
+	if !it.HasOpenChild() {
+		return blocker.GapInFinishedWork(it.ID, it.Record.Findings)
+	}
+	return nil
+}
+
+func (delivering) advance(d *decision, it *item.Item) position { return d.locate(it.Current()) }
+
+// delivered is the Story that an Epic is delivering, or nil.
+func delivered(it *item.Item) *item.Item {
+	if kindOf(it) != Delivering {
+		return nil
+	}
+	return it.Current()
+}

@@ -1,0 +1,58 @@
+package lifecycle
+
+import (
+	"slices"
+
+	"prism/internal/fault"
+	"prism/internal/lists"
+	"prism/lifecycle/artifact"
+	"prism/lifecycle/blocker"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/workflow"
+)
+
+// Repairing is the kind of a step that answers the findings about a whole Story.
+var Repairing Kind = repairing{}
+
+type repairing struct{}
+
+func (repairing) Traits() workflow.Traits {
+	return workflow.Traits{Stage: workflow.AfterGate, By: workflow.Agent, Edits: true}
+}
+
+func (repairing) schema(flow *workflow.Workflow, step workflow.Step) *artifact.Schema {
+	return artifact.ClaimSchema(flow, step)
+}
+
+func (repairing) exhausted(it *item.Item) *blocker.Blocker { return failedTooOften(it) }
+
+func (repairing) advance(d *decision, it *item.Item) position {
+	return d.testClaim(it, func(claim *record.Claim) *fault.Refusal {
+		return d.fire(it, claimMove(claim), func(workflow.Rule) {
+			it.Record.Repaired = latestFindings(it.Record.Repaired, it.Record.Findings)
+			it.Record.Findings, it.Record.Failures, it.Notes().Claim = nil, 0, nil
+		})
+	})
+}
+
+func (repairing) brief(_ *decision, it *item.Item, words brief.Writer) brief.Parts {
+	v := workOf(it)
+	v.Checks = it.Checks()
+	return words.Work(v)
+}
+
+func (repairing) take(s *submission) *fault.Refusal {
+	if refusal := s.invalid(); refusal != nil {
+		return refusal
+	}
+	return s.fire(s.it, s.move(workflow.OnArtifact, ""), s.noteClaim)
+}
+
+// latestFindings adds findings to those kept for the next verdict, which cannot grow without end.
+func latestFindings(kept, more []record.Finding) []record.Finding {
+	const most = 20
+	all := lists.Unique(slices.Concat(kept, more))
+	return all[max(0, len(all)-max(most, len(more))):]
+}

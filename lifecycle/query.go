@@ -1,0 +1,101 @@
+package lifecycle
+
+import (
+	"cmp"
+
+	"prism/approval"
+	"prism/internal/fault"
+	"prism/lifecycle/brief"
+	"prism/lifecycle/change"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/remedy"
+	"prism/lifecycle/view"
+)
+
+// Query is one item as the rules see it. It gives no writes, so nothing that is asked of it can change the item.
+type Query struct {
+	*item.Item
+	d *decision
+}
+
+func (c Catalog) newQuery(snapshot record.Snapshot, facts Facts) *decision {
+	d := newDecision(c.graph(snapshot, facts), facts)
+	d.query = true
+	return d
+}
+
+// Query opens an item for reading.
+func (c Catalog) Query(snapshot record.Snapshot, id string, facts Facts) (Query, *fault.Refusal) {
+	d := c.newQuery(snapshot, facts)
+	it, refusal := d.resolve(id)
+	return Query{it, d}, refusal
+}
+
+// Overview is the item's part of the Catalog's.
+func (q Query) Overview() []view.Step { return q.d.overview(q.Item) }
+
+// View is all that the item's page and its report show.
+func (q Query) View() view.Item {
+	v, step := view.ItemOf(q.Item), q.Overview()[0]
+	if v.Card = q.d.card(step); step.State == view.AtGate && step.Story == "" {
+		v.Gate = q.d.gate(q.Item)
+	}
+	return v
+}
+
+// Document is the whole plan, unabridged.
+func (q Query) Document() string { return brief.Document(q.Title, q.Plan()) }
+
+// PlanNamed is the plan that an approval of this digest would cover.
+func (q Query) PlanNamed(digest string) (approval.Plan, *fault.Refusal) {
+	it, refusal := q.d.approvable(q.Item, digest)
+	if refusal != nil {
+		return approval.Plan{}, refusal
+	}
+	return it.Plan(), nil
+}
+
+// StepDiff is the diff that the item's current step is about.
+func (q Query) StepDiff() (change.Diff, *fault.Refusal) { return q.diff(q.Since) }
+
+// WholeDiff is the diff of all of a Story's work so far.
+func (q Query) WholeDiff() (change.Diff, *fault.Refusal) {
+	return q.diff(func() record.Mark { return q.Record.Work.Mark })
+}
+
+func (q Query) diff(since func() record.Mark) (change.Diff, *fault.Refusal) {
+	if q.Record.Work == nil || !q.Open() {
+		return change.Diff{}, fault.Refuse(fault.WrongStep, remedy.Report(q.ID), "%s has no work under way", q.ID)
+	}
+	if found := q.d.misplaced(q.Item); found != nil {
+		return change.Diff{}, found.Refusal()
+	}
+	q.d.tree(q.Item)
+	return q.d.facts.Diff(since()), nil
+}
+
+// Recheck is the job that runs the approved checks here: what the current step waits for, or else all.
+func (q Query) Recheck() (Job, *fault.Refusal) {
+	d, it := q.d, q.d.locate(q.Item).Item
+	if invalid := cmp.Or(it.Unreadable, it.Invalid.Refusal()); invalid != nil {
+		return Job{}, invalid
+	}
+	if !it.Approved() {
+		way := remedy.Next(it.ID)
+		if !it.Open() {
+			way = remedy.Open(it.ID) + " && " + way
+		}
+		return Job{}, fault.Refuse(fault.HumanRequired, way,
+			"no approval holds for the plan of %s, so none of its commands may run", it.ID)
+	}
+	job := Job{Item: it.ID, Checks: it.Checks()}
+	if it.Open() && it.Record.Work != nil && d.misplaced(it) == nil {
+		job.Since = new(it.Since())
+		if due := it.DueChecks(); it.Claim() != nil && it.Subject() != it && len(due) > 0 {
+			job.Checks, job.Prove = due, d.whyUnprovable(it) == ""
+		}
+	}
+	d.tree(it)
+	return job, nil
+}

@@ -1,0 +1,76 @@
+// Package record owns what is stored: an issue, the record in its metadata, their formats and migrations,
+// and the notes that are kept beside the store. docs/stored-format.md describes them.
+package record
+
+import (
+	"time"
+
+	"prism/approval"
+	"prism/lifecycle/workflow"
+)
+
+// Record is what Prism keeps in an issue's metadata.
+type Record struct {
+	Version int `json:"v"`
+
+	// A Story or an Epic.
+	Workflow     string            `json:"workflow,omitempty"`
+	Step         workflow.StepName `json:"step,omitempty"`
+	Revision     int               `json:"revision,omitempty"`
+	Request      string            `json:"request,omitempty"`
+	Requirements []string          `json:"requirements,omitempty"`
+	// Spec is what the description and the acceptance were laid out from, if Prism wrote them.
+	Spec      *Spec             `json:"spec,omitempty"`
+	Decisions []Choice          `json:"decisions,omitempty"`
+	Scope     []string          `json:"scope,omitempty"`
+	Entries   Entries           `json:"children,omitempty"`
+	Checks    []Check           `json:"checks,omitempty"`
+	Written   Written           `json:"written,omitzero"`
+	Questions []Question        `json:"questions,omitempty"`
+	Asker     workflow.StepName `json:"asker,omitempty"`
+	Feedback  []string          `json:"feedback,omitempty"`
+	// Home is the work tree in which the plan was last written.
+	Home     string          `json:"home,omitempty"`
+	Approval *approval.Grant `json:"approval,omitempty"`
+	// Seen is the plan that a person last approved or, before that, last sent back.
+	Seen    *approval.Plan `json:"seen,omitempty"`
+	Work    *Work          `json:"work,omitempty"`
+	Outcome *Outcome       `json:"outcome,omitempty"`
+	// Earlier holds what a reopened Story had committed before.
+	Earlier []Delivery `json:"earlier,omitempty"`
+	// Repaired holds the findings that repairs have answered since the last passing verdict.
+	Repaired []Finding `json:"repaired,omitempty"`
+	// Objections holds what verdicts have found wrong with the plan since then. A planner may have kept it as it was.
+	Objections []Finding `json:"objections,omitempty"`
+
+	// A child: what it last took from its parent's Entry.
+	Mirror Mirror `json:"mirror,omitzero"`
+
+	// Whatever is being worked on: a Task, or an item in clarification or repair.
+	Rounds   int       `json:"rounds,omitempty"`
+	Failures int       `json:"failures,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
+	// Rejected is the tree that the findings are about.
+	Rejected string `json:"rejected,omitempty"`
+
+	// A finished Task.
+	Completion *Completion `json:"completion,omitempty"`
+	Byproducts []string    `json:"byproducts,omitempty"`
+
+	History []Transition `json:"history,omitempty"`
+}
+
+// Transition is one line of history.
+type Transition struct {
+	At    time.Time         `json:"at"`
+	By    string            `json:"by"`
+	Event workflow.Trigger  `json:"event"`
+	From  workflow.StepName `json:"from,omitempty"`
+	To    workflow.StepName `json:"to"`
+	Why   string            `json:"why,omitempty"`
+	// Sent identifies the ticket and artifact behind it, so that sending them again is harmless.
+	Sent string `json:"sent,omitempty"`
+}
+
+// ByPrism is who the history names for a move that followed from the rules.
+const ByPrism = "prism"

@@ -1,0 +1,13 @@
+package record
+
+// Standing says in a word or two how far an issue is. That of an open one is its phase or its status.
+type Standing string
+
+// The standings of an issue that is closed, or no longer wanted.
+const (
+	Finished      Standing = "finished"
+	Dropped       Standing = "dropped"
+	Cancelled     Standing = "cancelled"
+	ClosedByHand  Standing = "closed by hand"
+	ClosedOutside Standing = "closed outside Prism"
+)

@@ -1,0 +1,125 @@
+package view
+
+import (
+	"prism/lifecycle/change"
+	"prism/lifecycle/item"
+	"prism/lifecycle/record"
+	"prism/lifecycle/workflow"
+)
+
+// Planning is what a planner needs. It leaves out what the reader has just been shown, or has just sent.
+type Planning struct {
+	Request string
+	Epic    *Epic
+	// Answered holds the questions that a person has answered, and Feedback what the plan must address.
+	Answered []record.Question
+	Feedback []string
+	// Texts are the parts of the plan that exist. ToCover stands in for requirements that are not among them.
+	Texts   []PlanText
+	ToCover []string
+	// ChildField is the artifact's name for the Children.
+	ChildField string
+	Children   []Child
+	// Keepable names the sections that a second pass may carry over.
+	Keepable []string
+	// WritesRequirements and WritesChildren say what the step itself is for.
+	WritesRequirements, WritesChildren bool
+	HasChildren                        bool
+	// Checks will run at the end, unless the planner names others.
+	Checks []record.Check
+	// Steps are this one, and the later ones whose sections a second pass may revise.
+	Steps []workflow.Step
+}
+
+// PlanText is one of an item's texts.
+type PlanText struct {
+	Name, Text string
+	// Edited is set if a person has changed it through bd.
+	Edited bool
+}
+
+// Plan is the approved plan, as far as a step needs it.
+type Plan struct {
+	// Task is the current one, which is the Number'th of Total. It is nil in a step about the whole item.
+	Task          *Child
+	Number, Total int
+	Requirements  Requirements
+	Design        string
+	Epic          *Epic
+}
+
+// Work is what an implementer needs.
+type Work struct {
+	Plan
+	Findings []record.Finding
+	// Setback is why the last attempt did not stand.
+	Setback *record.Setback
+	// Changed lists what an earlier conversation has changed for this Task.
+	Changed []string
+	// Checks are those that a repair must pass.
+	Checks []record.Check
+}
+
+// Evidence is what Prism itself has seen of the work that a verdict is about.
+type Evidence struct {
+	Results []record.CheckRun
+	// Diff is nil for an Epic.
+	Diff       *change.Diff
+	Unforeseen []string
+	// Moved is what has changed since the previous brief of this step.
+	Moved change.Diff
+	// NoChange is the implementer's reason for changing nothing.
+	NoChange   string
+	Byproducts []string
+}
+
+// Review is what the reviewer of a Task needs.
+type Review struct {
+	Plan
+	Evidence
+	Proof record.Proof
+	// Findings are those of the last review.
+	Findings []record.Finding
+}
+
+// Verdict is what the judge of a whole item needs.
+type Verdict struct {
+	Plan
+	Evidence
+	Tasks   []Child
+	Stories []Delivered
+	// Repaired and Objections are earlier findings: about the work, and about the plan.
+	Repaired, Objections []record.Finding
+	// Earlier is what a reopened Story had committed before.
+	Earlier []record.Delivery
+}
+
+// Ending is how a closed item ended.
+type Ending struct {
+	ID        string
+	Standing  record.Standing
+	Cancelled bool
+	// Outcome is nil unless Prism verified the item.
+	Outcome    *record.Outcome
+	Byproducts []string
+}
+
+// PlanOf is the plan as the item's current step needs it.
+func PlanOf(it *item.Item) Plan {
+	plan := Plan{Design: it.Design, Epic: EpicOf(it), Total: len(it.Live())}
+	var covers []string
+	if task := it.Subject(); task != it {
+		plan.Task, plan.Number, covers = new(ChildOf(task)), plan.Total-len(it.OpenChildren())+1, task.Entry().Covers
+	}
+	plan.Requirements = RequirementsOf(it, covers)
+	return plan
+}
+
+// EndingOf describes a closed item.
+func EndingOf(it *item.Item) *Ending {
+	ending := &Ending{ID: it.ID, Standing: it.Standing(), Cancelled: it.At == workflow.Cancelled}
+	if it.At == workflow.Done {
+		ending.Outcome, ending.Byproducts = it.Record.Outcome, it.Byproducts()
+	}
+	return ending
+}
