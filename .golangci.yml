@@ -27,7 +27,7 @@ linters:
         deciding-is-pure:
           files: ["**/lifecycle/*.go", "**/story/*.go", "**/epic/*.go", "!$test"]
           list-mode: lax
-          allow: [prism/approval, prism/lifecycle, prism/story, prism/internal/typed, prism/internal/prose, prism/internal/lists, prism/internal/fault]
+          allow: [prism/approval, prism/lifecycle, prism/story, prism/internal/typed, prism/internal/prose, prism/internal/lists, prism/internal/fault, prism/internal/check/script]
           deny:
             - {pkg: prism/, desc: deciding depends on no edge}
             - {pkg: os, desc: deciding does no I/O}

@@ -11,6 +11,7 @@ import (
 	"prism/internal/lists"
 	"prism/lifecycle/artifact"
 	"prism/lifecycle/item"
+	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
@@ -41,7 +42,7 @@ func (d *decision) gate(it *item.Item) *view.Gate {
 	gate := view.GateOf(it)
 	gate.Terminal, gate.Display.Criteria = d.approveCommand(it), gate.Display.Criteria || d.reader.criteria
 	cautions := &gate.Cautions
-	cautions.Omitted = lists.Without(d.defaultChecks(), it.Checks())
+	cautions.Omitted = lists.Without(d.projectChecks(), append(it.Checks(), record.Skipped(it.Record.Skips)...))
 	if work := it.Record.Work; work != nil && !work.Provisional {
 		cautions.Earlier = slices.Sorted(maps.Keys(work.Modified))
 		if work.Root == d.facts.Place().Root {

@@ -33,7 +33,8 @@ func (planning) brief(d *decision, it *item.Item, words brief.Writer) brief.Part
 		sent = "" // it is about what was just sent, which another reader may have to judge
 	}
 	v := view.Planning{
-		Feedback: it.Record.Feedback, Texts: planTexts(it, sent), Checks: it.Record.Checks,
+		Feedback: it.Record.Feedback, Texts: planTexts(it, sent),
+		ProjectChecks: it.Record.ProjectChecks, Skips: it.Record.Skips,
 		ChildField: it.Flow.Field(workflow.Children), Children: lists.Map(it.Children, view.ChildOf),
 		Keepable:    lists.Map(lists.Filter(workflow.Sections[step.Writes[0].Index():], it.Has), it.Flow.Field),
 		HasChildren: it.Has(workflow.Children), WritesChildren: slices.Contains(step.Writes, workflow.Children),
@@ -47,9 +48,12 @@ func (planning) brief(d *decision, it *item.Item, words brief.Writer) brief.Part
 	} else {
 		v.ToCover = it.RequirementIDs()
 	}
-	if v.Checks == nil && !v.HasChildren {
-		v.Checks = d.defaultChecks()
+	if !it.EverApproved() {
+		v.ProjectChecks = d.projectChecks()
 	}
+	v.OwnChecks = lists.Without(it.Record.Checks, slices.Concat(it.Record.ProjectChecks, v.ProjectChecks))
+	v.ProjectChecks = lists.Without(v.ProjectChecks, record.Skipped(v.Skips))
+	v.Unusable = view.UnusableOf(v.ProjectChecks)
 	for _, section := range lists.Filter(workflow.Sections[step.Writes[len(step.Writes)-1].Index()+1:], it.Has) {
 		later, _ := it.Flow.Step(it.Flow.Writer(section))
 		v.Steps = append(v.Steps, later)
@@ -106,7 +110,7 @@ func (d *decision) planningOf(it *item.Item) artifact.Planning {
 	return artifact.Planning{
 		Draft: artifact.Draft{Description: it.Description, Acceptance: it.Acceptance, Design: it.Design, Record: it.Record},
 		Flow:  it.Flow, Step: it.Step(), Has: it.Has, Exists: d.facts.Exists,
-		NewChildID: it.NewChildID, DefaultChecks: d.defaultChecks(),
+		NewChildID: it.NewChildID, ProjectChecks: d.projectChecks(), EverApproved: it.EverApproved(),
 		Child: func(id string) *artifact.StoredChild {
 			child := d.graph.Item(id)
 			if child == nil {
@@ -117,6 +121,6 @@ func (d *decision) planningOf(it *item.Item) artifact.Planning {
 	}
 }
 
-func (d *decision) defaultChecks() []record.Check {
+func (d *decision) projectChecks() []record.Check {
 	return lists.Map(d.facts.Settings().Checks, record.CheckOf)
 }

@@ -41,7 +41,7 @@ func (d *decision) prepare(it *item.Item) {
 	}
 	if it.Invalid = it.MisplacedChild(); it.Invalid == nil && !it.Begun() {
 		if it.Invalid = it.Adopt(); it.At == workflow.Gate {
-			it.Record.Checks = d.defaultChecks()
+			it.Record.Checks, it.Record.ProjectChecks = d.projectChecks(), d.projectChecks()
 		}
 	}
 	if it.Invalid == nil {

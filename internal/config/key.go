@@ -36,6 +36,18 @@ type Key struct {
 	Secret bool
 	// Valid, if set, says what is wrong with a value.
 	Valid func(value string) error
+	// Usable is like Valid, but is asked only when a value is set. A file that already holds a bad one still loads.
+	Usable func(value string) error
+}
+
+// Admit says what is wrong with the first of some values that is not Usable.
+func (k Key) Admit(values []string) error {
+	for i := 0; k.Usable != nil && i < len(values); i++ {
+		if err := k.Usable(values[i]); err != nil {
+			return fmt.Errorf("%q %w", values[i], err)
+		}
+	}
+	return nil
 }
 
 func duration(value string) error {

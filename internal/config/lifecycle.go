@@ -2,12 +2,14 @@ package config
 
 import (
 	"strings"
+
+	"prism/internal/check/script"
 )
 
 // The lifecycle's settings.
 var (
-	Checks = Key{Name: "checks", Scope: Project, List: true,
-		Help: "Commands that a new plan runs at its end, unless it names its own."}
+	Checks = Key{Name: "checks", Scope: Project, List: true, Usable: script.Validate,
+		Help: "Commands that every new plan runs at its end, unless it skips one with a reason."}
 	Commit = Key{Name: "commit", Scope: Project, Choices: []string{"auto", "never"}, Default: []string{"auto"},
 		Help: "Whether Prism commits a verified Story."}
 	Approval = Key{Name: "approval", Scope: Project, Choices: []string{"any", "signed"}, Default: []string{"any"},

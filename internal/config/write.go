@@ -29,7 +29,10 @@ func Change(project string, key Key, newValues func() ([]string, error)) error {
 	if err != nil {
 		return err
 	}
-	if values, err = key.check(values); err != nil {
+	if values, err = key.check(values); err == nil {
+		err = key.Admit(values)
+	}
+	if err != nil {
 		return fault.Refuse(fault.InvalidConfig, "prism config --help", "%s %v", key.Name, err)
 	}
 	data, err := readStart(key.Scope, project)

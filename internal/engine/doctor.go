@@ -11,6 +11,7 @@ import (
 	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/git"
+	"prism/internal/process"
 )
 
 // The first git whose commit takes --trailer.
@@ -50,6 +51,13 @@ func diagnosis(subject, detail string, err error) Diagnosis {
 	return d
 }
 
+func diagnoseChecks(checks []string) Diagnosis {
+	if err := config.Checks.Admit(checks); err != nil {
+		return Diagnosis{"checks", Advised, err.Error(), `prism config checks "COMMAND"`}
+	}
+	return diagnosis("checks", strings.Join(checks, "; "), nil)
+}
+
 // Diagnose checks the tools, and the project around a folder.
 func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	gitVersion, err := git.Version(ctx)
@@ -60,6 +68,8 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 		err = &fault.Failure{Err: err, Remedy: "install git " + minGit + " or later"}
 	}
 	found := []Diagnosis{diagnosis("git", gitVersion, err)}
+	bash := process.Bash(ctx, "")
+	found = append(found, diagnosis("bash", bash.Path, bash.Err))
 
 	bdVersion := ""
 	binary, bdErr := beads.Binary()
@@ -84,9 +94,9 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	}
 	found = append(found, e.diagnoseMemory(ctx))
 	if checks := e.Config.List(config.Checks); len(checks) == 0 {
-		found = append(found, Diagnosis{"checks", Advised, "the project has no default check", `prism config checks "COMMAND"`})
+		found = append(found, Diagnosis{"checks", Advised, "the project has no check", `prism config checks "COMMAND"`})
 	} else {
-		found = append(found, diagnosis("checks", strings.Join(checks, "; "), nil))
+		found = append(found, diagnoseChecks(checks))
 	}
 	if e.Repo.Config(ctx, "user.email") == "" {
 		found = append(found, Diagnosis{"commits", Advised, "git has no user.email, so it may refuse to commit", "git config --global user.email ADDRESS"})

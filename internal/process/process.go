@@ -3,14 +3,7 @@
 package process
 
 import (
-	"context"
-	"os/exec"
 	"time"
 )
 
 const lockRetry = 10 * time.Millisecond
-
-// Shell prepares a command line for sh.
-func Shell(ctx context.Context, line string) *exec.Cmd {
-	return exec.CommandContext(ctx, "sh", "-c", line)
-}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"prism/internal/check/script"
 	"prism/internal/config"
 	"prism/internal/git"
 	"prism/internal/host"
@@ -54,11 +55,7 @@ func execute(ctx context.Context, check record.Check, project string, log io.Wri
 	masked := secrets.Writer(log)
 	defer masked.Close()
 	out := &boundedLog{file: masked}
-	script := check.Run
-	if strings.Contains(script, "\n") {
-		script = "set -e\n" + script // otherwise only the last line would count
-	}
-	cmd := process.Shell(limited, script)
+	cmd := process.Bash(limited, script.Program(check.Run))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
 	cmd.Env = append(slices.DeleteFunc(git.Environ(), config.IsRegistryToken), host.WorkerVariable+"=check", "PWD="+dir)
 	err := process.RunGroup(cmd)

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,4 +30,17 @@ func TestNoSecretIsInAChecksOutput(t *testing.T) {
 	want := "[]" + strings.Repeat(" [REDACTED]", 4)
 	assert.Equal(t, want, r.Tail)
 	assert.Equal(t, want+"\n", log.String())
+}
+
+func TestACheckRunsInBashAndSaysSoIfThereIsNone(t *testing.T) {
+	t.Setenv("PRISM_HOME", t.TempDir())
+	check := record.Check{Run: "[[ -d . ]] && (exit 3) | tail -1"}
+	r, err := execute(t.Context(), check, t.TempDir(), io.Discard)
+	require.NoError(t, err)
+	assert.Equal(t, "exit status 3", r.Failure)
+
+	t.Setenv("PATH", t.TempDir())
+	r, err = execute(t.Context(), check, t.TempDir(), io.Discard)
+	require.NoError(t, err)
+	assert.Contains(t, r.Failure, "install bash")
 }

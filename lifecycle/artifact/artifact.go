@@ -25,10 +25,11 @@ type Artifact struct {
 	Risks         []string        `json:"risks"`
 	OpenQuestions []string        `json:"open_questions"`
 
-	Tasks   []Child  `json:"tasks"`
-	Stories []Child  `json:"stories"`
-	Checks  []string `json:"checks"`
-	Drop    []Drop   `json:"drop"`
+	Tasks   []Child       `json:"tasks"`
+	Stories []Child       `json:"stories"`
+	Checks  []string      `json:"checks"`
+	Skip    []record.Skip `json:"skip"`
+	Drop    []Drop        `json:"drop"`
 
 	Keep      []string `json:"keep"`
 	Questions []string `json:"questions"`

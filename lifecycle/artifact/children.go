@@ -26,7 +26,6 @@ func (r *revision) childPath(i int, field string) string {
 
 // writeChildren merges a breakdown or a roadmap into the plan, by key. Nothing is ever removed.
 func (r *revision) writeChildren() {
-	firstPass := !slices.ContainsFunc(r.Record.Entries, func(entry record.Entry) bool { return !entry.Adopted })
 	var keys []string
 	for i, child := range r.listed() {
 		if child.Key == "" {
@@ -52,12 +51,6 @@ func (r *revision) writeChildren() {
 	}
 	r.writeDrops(keys)
 	r.takeOrder(keys)
-	switch {
-	case r.artifact.Checks != nil:
-		r.Record.Checks = lists.Map(lists.Unique(r.artifact.Checks), record.CheckOf)
-	case firstPass && r.Record.Checks == nil:
-		r.Record.Checks = r.DefaultChecks
-	}
 	if len(r.Record.Entries) > maxChildren {
 		r.found.Add("/"+r.childField(), "the plan would have more than %d: split the work", maxChildren)
 	}
@@ -73,6 +66,9 @@ func (r *revision) writeEntry(i int, child Child, entry *record.Entry) {
 	entry.Adopted, entry.Drop = false, ""
 	if r.Flow.Stories != nil {
 		return
+	}
+	if child.Check != entry.Check.Run {
+		r.requireCheck(r.childPath(i, "check"), child.Check)
 	}
 	entry.Check, entry.Manual = record.Check{}, child.Manual
 	if child.Check == "" {

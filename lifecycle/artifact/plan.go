@@ -32,8 +32,10 @@ type Planning struct {
 	// Child returns the issue of an entry, or nil if it is still to be created.
 	Child func(id string) *StoredChild
 	// NewChildID is an ID that neither the store nor these entries have.
-	NewChildID    func(record.Entries) string
-	DefaultChecks []record.Check
+	NewChildID func(record.Entries) string
+	// ProjectChecks are those that the settings have now.
+	ProjectChecks []record.Check
+	EverApproved  bool
 }
 
 // StoredChild is what a plan must know of a child that exists.
@@ -76,6 +78,7 @@ func (a *Artifact) Revise(p Planning) (Draft, workflow.Section, fault.Problems) 
 		}
 	}
 	if workflow.Sections[last] == workflow.Children {
+		r.writeChecks()
 		r.checkChildren()
 	}
 	return r.Draft, workflow.Sections[last], r.found
@@ -92,7 +95,7 @@ func (r *revision) holds(section workflow.Section) bool {
 	case workflow.Design:
 		return a.Design != "" || len(a.Decisions)+len(a.Evidence)+len(a.Files)+len(a.Risks)+len(a.OpenQuestions) > 0
 	default:
-		return a.Tasks != nil || a.Stories != nil || a.Checks != nil || len(a.Drop) > 0
+		return a.Tasks != nil || a.Stories != nil || a.Checks != nil || a.Skip != nil || len(a.Drop) > 0
 	}
 }
 

@@ -62,8 +62,10 @@ func sectionSchema(w *workflow.Workflow, section workflow.Section) *Schema {
 		children.MaxItems = maxChildren
 		return object(Properties{
 			w.Field(workflow.Children): children,
-			"checks": many("Commands for the whole "+record.Noun(w.Type)+". Default: the project's.", 0,
+			"checks": many("Commands for the whole "+record.Noun(w.Type)+", besides the project's.", 0,
 				command("")),
+			"skip": many("The project's checks that this plan leaves out. The gate shows them.", 0,
+				object(Properties{"check": command("As the project has it."), "reason": text("")}, "check", "reason")),
 			"drop": many("Takes effect when a person approves.", 0,
 				object(Properties{"key": name(""), "reason": text("")}, "key", "reason")),
 		}, w.Field(workflow.Children))
@@ -88,7 +90,7 @@ func childSchema(w *workflow.Workflow, covers *Schema) *Schema {
 	}
 	maps.Copy(schema.Properties, Properties{
 		"done_when": text("The observable result."),
-		"check":     command("A shell command that fails before the change and passes after it."),
+		"check":     command("A bash command that fails before the change and passes after it."),
 		"dir":       text("Where the check runs, relative to the project."),
 		"timeout":   text("The check's deadline, such as 90s or 20m. Default: 10m."),
 		"manual":    text("Instead of check: what to look at, where no command can tell."),

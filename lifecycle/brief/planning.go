@@ -27,7 +27,7 @@ func (w Writer) Planning(v view.Planning) Parts {
 		prose.When(len(v.ToCover) > 0, "To cover: "+prose.List(v.ToCover)+"."),
 		markdown.BulletSection("Existing "+v.ChildField, lists.Map(v.Children, w.child)),
 		secondPass(v),
-		prose.When(v.WritesChildren, finalChecks(v.Checks)),
+		prose.When(v.WritesChildren, finalChecks(v)),
 	)}
 }
 
@@ -56,9 +56,14 @@ func planningShape(v view.Planning) string {
 	return strings.NewReplacer("key: TASK-001", anyKey, "key: STORY-001", anyKey).Replace(shape)
 }
 
-func finalChecks(checks []record.Check) string {
-	if len(checks) == 0 {
+func finalChecks(v view.Planning) string {
+	if len(v.ProjectChecks)+len(v.OwnChecks)+len(v.Skips) == 0 {
 		return "Nothing runs at the end yet: put the project's test command in `checks: [...]`."
 	}
-	return "Unless you send `checks`, this also runs at the end: " + prose.List(lists.Strings(checks)) + "."
+	return prose.Lines(
+		prose.Labelled("The project's checks, which run at the end", prose.List(lists.Strings(v.ProjectChecks))),
+		prose.Labelled("The plan's own `checks`", prose.List(lists.Strings(v.OwnChecks))),
+		markdown.LabelledBullets("The plan's `skip`", lists.Strings(v.Skips)),
+		markdown.LabelledBullets("Put each of these in `skip`, and a sound form of it in `checks`",
+			lists.Strings(v.Unusable)))
 }

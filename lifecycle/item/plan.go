@@ -2,6 +2,7 @@ package item
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"prism/approval"
@@ -48,6 +49,11 @@ func (it *Item) Plan() approval.Plan {
 		}
 	}
 	plan.Add("Order", strings.Join(order, "\n"))
+	if skips := it.Record.Skips; len(skips) > 0 {
+		plan.Add("Skipped checks", prose.Lines(lists.Map(skips, func(skip record.Skip) string {
+			return strconv.Quote(skip.Check) + ": " + skip.Reason
+		})...))
+	}
 	for _, check := range it.Record.Checks {
 		plan.Commands = append(plan.Commands, check.Command(""))
 	}

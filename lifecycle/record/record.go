@@ -20,15 +20,19 @@ type Record struct {
 	Request      string            `json:"request,omitempty"`
 	Requirements []string          `json:"requirements,omitempty"`
 	// Spec is what the description and the acceptance were laid out from, if Prism wrote them.
-	Spec      *Spec             `json:"spec,omitempty"`
-	Decisions []Choice          `json:"decisions,omitempty"`
-	Scope     []string          `json:"scope,omitempty"`
-	Entries   Entries           `json:"children,omitempty"`
-	Checks    []Check           `json:"checks,omitempty"`
-	Written   Written           `json:"written,omitzero"`
-	Questions []Question        `json:"questions,omitempty"`
-	Asker     workflow.StepName `json:"asker,omitempty"`
-	Feedback  []string          `json:"feedback,omitempty"`
+	Spec      *Spec    `json:"spec,omitempty"`
+	Decisions []Choice `json:"decisions,omitempty"`
+	Scope     []string `json:"scope,omitempty"`
+	Entries   Entries  `json:"children,omitempty"`
+	// Checks run at the end. They are the ProjectChecks, as the settings had them when the plan was written,
+	// less its Skips, and then the plan's own.
+	Checks        []Check           `json:"checks,omitempty"`
+	ProjectChecks []Check           `json:"project_checks,omitempty"`
+	Skips         []Skip            `json:"skips,omitempty"`
+	Written       Written           `json:"written,omitzero"`
+	Questions     []Question        `json:"questions,omitempty"`
+	Asker         workflow.StepName `json:"asker,omitempty"`
+	Feedback      []string          `json:"feedback,omitempty"`
 	// Home is the work tree in which the plan was last written.
 	Home     string          `json:"home,omitempty"`
 	Approval *approval.Grant `json:"approval,omitempty"`

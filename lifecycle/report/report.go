@@ -33,6 +33,9 @@ func Of(v view.Item) string {
 			return line(row.Key) + ":" + command(row.Check)
 		}),
 		bullets("Checks for the whole "+record.Noun(v.Type), v.Checks, finalCheck),
+		bullets("The project's checks that were skipped", v.Skips, func(skip record.Skip) string {
+			return checkWith(skip.Check, line(skip.Reason))
+		}),
 		{heading: "Design", blocks: []string{markdown.Quotation(excerpt(v.Design))}},
 		bullets("Reopened for", reopenings(v.History), text),
 		bullets("Earlier commits", v.Earlier, stringerLine),
@@ -95,11 +98,13 @@ func longChecks(rows []view.TraceRow) []view.TraceRow {
 	}))
 }
 
-func finalCheck(check view.FinalCheck) string {
-	if strings.Contains(check.Run, "\n") {
-		return string(check.Result) + ":" + command(check.Run)
+func finalCheck(check view.FinalCheck) string { return checkWith(check.Run, string(check.Result)) }
+
+func checkWith(run, remark string) string {
+	if strings.Contains(run, "\n") {
+		return remark + ":" + command(run)
 	}
-	return command(check.Run) + ": " + string(check.Result)
+	return command(run) + ": " + remark
 }
 
 func reopenings(history []view.HistoryLine) (reasons []string) {

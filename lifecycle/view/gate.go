@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"prism/approval"
+	"prism/internal/check/script"
 	"prism/internal/lists"
 	"prism/internal/prose"
 	"prism/lifecycle/item"
@@ -78,8 +79,10 @@ type Cautions struct {
 	// Broad is an only child that covers many requirements.
 	Broad   *record.Entry
 	Waiting []OutsideWait
-	// Omitted are the project's checks that the plan does not have.
-	Omitted []record.Check
+	// Skips are the project's checks that the plan leaves out. Omitted are those that it was written without.
+	Skips    []record.Skip
+	Omitted  []record.Check
+	Unusable []Unusable
 	// Earlier and Own are modified paths: from before the work, and from the work itself.
 	Earlier, Own []string
 }
@@ -87,8 +90,27 @@ type Cautions struct {
 // OutsideWait is a child that waits for an issue outside the plan.
 type OutsideWait struct{ Key, ID, Title string }
 
+// Unusable is a command that no planner could send as a check. It came from the settings, or from an earlier release.
+type Unusable struct {
+	Check record.Check
+	Why   error
+}
+
+func (u Unusable) String() string { return fmt.Sprintf("%s %v.", u.Check, u.Why) }
+
+// UnusableOf picks those from some checks.
+func UnusableOf(checks []record.Check) (unusable []Unusable) {
+	for _, check := range checks {
+		if err := script.Validate(check.Run); err != nil {
+			unusable = append(unusable, Unusable{check, err})
+		}
+	}
+	return unusable
+}
+
 func cautionsOf(it *item.Item) (c Cautions) {
 	const manyRequirements = 5
+	c.Skips, c.Unusable = it.Record.Skips, UnusableOf(it.Checks())
 	live := it.Live()
 	for _, child := range live {
 		entry := child.Entry()
@@ -116,10 +138,14 @@ func (c Cautions) Sentences() []string {
 	for _, wait := range c.Waiting {
 		said = append(said, fmt.Sprintf("%s is blocked by %s (%s).", wait.Key, wait.ID, prose.OneLine(wait.Title)))
 	}
+	for _, skip := range c.Skips {
+		said = append(said, "This plan skips the project's check "+skip.String())
+	}
+	said = append(said, lists.Strings(c.Unusable)...)
 	said = append(said,
 		prose.When(c.Distrusted, "Its earlier approval does not count here: it came with the repository, or lacks a "+
 			"signature that this project accepts."),
-		prose.Labelled("The project's default checks that this plan leaves out", prose.List(lists.Strings(c.Omitted))),
+		prose.Labelled("In the project's checks now, but not in this plan", prose.List(lists.Strings(c.Omitted))),
 		prose.Labelled("Already modified, and not Prism's to commit", prose.SomeOf(c.Earlier, 20)),
 		prose.Labelled("Already modified since the work began, and to be committed with it", prose.SomeOf(c.Own, 20)))
 	return lists.Without(said, []string{""})

@@ -26,6 +26,8 @@ type Item struct {
 	Trace    []TraceRow `json:"trace"`
 	// Checks are those for the whole item.
 	Checks []FinalCheck `json:"checks"`
+	// Skips are the project's checks that the plan leaves out.
+	Skips []record.Skip `json:"skips,omitempty"`
 	// Approval is set while one holds.
 	Approval *approval.Grant `json:"approval,omitempty"`
 	// Gate is set while the item's own plan waits for a person.
@@ -53,7 +55,7 @@ func ItemOf(it *item.Item) Item {
 		Checks: lists.Map(it.Record.Checks, func(check record.Check) FinalCheck {
 			return FinalCheck{check, finalResult(it, check)}
 		}),
-		Questions: it.Record.Questions, Feedback: it.Record.Feedback,
+		Skips: it.Record.Skips, Questions: it.Record.Questions, Feedback: it.Record.Feedback,
 		Findings: lists.Strings(it.Subject().Record.Findings), History: HistoryOf(it),
 		Requirements: RequirementsOf(it, nil), Outcome: it.Record.Outcome, Earlier: it.Record.Earlier,
 	}

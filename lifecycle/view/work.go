@@ -25,8 +25,11 @@ type Planning struct {
 	// WritesRequirements and WritesChildren say what the step itself is for.
 	WritesRequirements, WritesChildren bool
 	HasChildren                        bool
-	// Checks will run at the end, unless the planner names others.
-	Checks []record.Check
+	// ProjectChecks and OwnChecks run at the end, and Skips do not.
+	ProjectChecks, OwnChecks []record.Check
+	Skips                    []record.Skip
+	// Unusable are those of the project's that are no checks.
+	Unusable []Unusable
 	// Steps are this one, and the later ones whose sections a second pass may revise.
 	Steps []workflow.Step
 }

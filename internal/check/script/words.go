@@ -15,12 +15,26 @@ import (
 type parsed struct {
 	text string
 	file *syntax.File
+	// functions holds the body of each function that it defines, and sets its calls of `set`.
+	functions map[string]*syntax.Stmt
+	sets      []*syntax.Stmt
 }
 
 func parse(text string) (*parsed, error) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	return &parsed{text, file}, err
+	if err != nil {
+		return nil, err
+	}
+	p := &parsed{text: text, file: file, functions: map[string]*syntax.Stmt{}}
+	for node := range syntax.Preorder(file) {
+		if function, is := node.(*syntax.FuncDecl); is && function.Name != nil {
+			p.functions[function.Name.Value] = function.Body
+		} else if stmt, is := node.(*syntax.Stmt); is && program(p.words(stmt)) == "set" {
+			p.sets = append(p.sets, stmt)
+		}
+	}
+	return p, nil
 }
 
 func offset(pos syntax.Pos) int { return int(pos.Offset()) }

@@ -63,6 +63,7 @@
  * @property {string[]?} critical
  * @property {TraceRow[]?} trace
  * @property {(Check & {result: string})[]} checks
+ * @property {{check: string, reason: string}[]} [skips]
  * @property {{by: string, at: string, channel: string}} [approval]
  * @property {Gate} [gate]
  * @property {{text: string, answer?: string}[]?} questions

@@ -42,6 +42,19 @@ func TestInitLeavesGitAlone(t *testing.T) {
 	assert.Contains(t, p.Gate(tasks(1)).Brief, "`make check`")
 }
 
+func TestAProjectsCheckThatCannotFailIsNotSetButStillLoads(t *testing.T) {
+	p := project(t)
+	p.Write(".prism/config.yaml", "checks: [make test || true]\n")
+	refused := p.Run("", "prism", "config", "checks", "make lint", "make test; exit 0")
+	assert.NotZero(t, refused.Code)
+	assert.Contains(t, refused.Stderr, `"make test; exit 0" cannot fail`)
+	assert.Equal(t, "checks: [make test || true]\n", p.Read(".prism/config.yaml"))
+
+	doctor := p.Must("prism", "doctor")
+	assert.Regexp(t, `ok +bash`, doctor)
+	assert.Regexp(t, `note +checks +"make test \|\| true" cannot fail`, doctor)
+}
+
 func TestRequestsStayText(t *testing.T) {
 	p := project(t)
 	for _, request := range []string{"-", "--force $(touch pwned) \"it's\" `x`", "导出 CSV 📄", "@file"} {
