@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"regexp"
 	"slices"
 	"testing"
 
@@ -31,14 +32,20 @@ func TestAFlawInATableIsNamed(t *testing.T) {
 	for want, spoil := range map[string]func(*workflow.Workflow){
 		"implement can be reached unapproved": withRule(workflow.Rule{On: "skip", From: from("design"), To: "implement"}),
 		"names [nowhere], which is no step":   withRule(workflow.Rule{On: "skip", From: from("design"), To: "nowhere"}),
-		"would fire for ever":                 withRule(workflow.Rule{On: workflow.OnGuard, From: from("design"), To: "gate"}),
-		"an earlier rule takes every cancel":  withRule(workflow.Rule{On: workflow.OnCancel, From: from("gate"), To: "design"}),
-		"two steps have one name":             func(w *workflow.Workflow) { w.Steps[1].Name = w.Steps[0].Name },
-		"briefs/design.md needs a text":       func(w *workflow.Workflow) { w.Steps[1].Brief = "" },
-		"design is in no known phase":         func(w *workflow.Workflow) { w.Steps[1].Phase = "dream" },
-		"no step writes the design":           func(w *workflow.Workflow) { w.Steps[1].Writes = nil },
-		"must be Tasks or Stories":            func(w *workflow.Workflow) { w.Tasks = nil },
-		"no rule leads to island":             func(w *workflow.Workflow) { w.Steps = append(w.Steps, workflow.Step{Name: "island"}) },
+		"would fire for ever": withRule(workflow.Rule{
+			On: workflow.OnGuard, From: from("design"), To: "gate",
+		}),
+		"an earlier rule takes every cancel": withRule(workflow.Rule{
+			On: workflow.OnCancel, From: from("gate"), To: "design",
+		}),
+		"two steps have one name":       func(w *workflow.Workflow) { w.Steps[1].Name = w.Steps[0].Name },
+		"briefs/design.md needs a text": func(w *workflow.Workflow) { w.Steps[1].Brief = "" },
+		"design is in no known phase":   func(w *workflow.Workflow) { w.Steps[1].Phase = "dream" },
+		"no step writes the design":     func(w *workflow.Workflow) { w.Steps = w.Steps[:1] },
+		"must be Tasks or Stories":      func(w *workflow.Workflow) { w.Tasks = nil },
+		"no rule leads to island": func(w *workflow.Workflow) {
+			w.Steps = append(w.Steps, workflow.Step{Name: "island"})
+		},
 	} {
 		flow := *story.Full
 		flow.Steps, flow.Rules = slices.Clone(flow.Steps), slices.Clone(flow.Rules)
@@ -97,7 +104,8 @@ func TestEveryShapeIsWrongOnlyInItsPlaceholders(t *testing.T) {
 			}
 			_, shape := step.Text()
 			_, problems := artifact.Read([]byte(shape)).Parse(schema)
-			assert.Equal(t, step.Name != story.Review, len(problems) > 0, step.Name)
+			hasPlaceholder := regexp.MustCompile(`(?m)^[^#\n]*<`).MatchString(shape)
+			assert.Equal(t, hasPlaceholder, len(problems) > 0, step.Name)
 			for _, problem := range problems {
 				assert.Regexp(t, "is a placeholder|must be one name", problem.Message, "%s %s", step.Name, problem.Path)
 			}

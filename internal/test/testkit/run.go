@@ -23,7 +23,9 @@ type Result struct {
 
 // Command prepares a command in the project, with the project's own PATH deciding what prism and bd are.
 func (p *Project) Command(name string, args ...string) *exec.Cmd {
-	if name == "prism" || name == "bd" {
+	if name == "prism" && p.Prism != "" {
+		name = p.Prism
+	} else if name == "prism" || name == "bd" {
 		name = filepath.Join(Bin(p.T), name)
 	}
 	cmd := exec.CommandContext(p.T.Context(), name, args...)

@@ -87,6 +87,8 @@ type Project struct {
 	Dir  string
 	Home string
 	Env  []string
+	// Prism, if set, is another build to run in place of the one in Bin.
+	Prism string
 }
 
 // Empty is a git repository with no commit and no store.
