@@ -39,7 +39,8 @@ func (q Query) Breaches(before Baseline) []string {
 
 func (b Baseline) closedByHand(it *item.Item) []*item.Item {
 	return lists.Filter(it.Live(), func(task *item.Item) bool {
-		return it.Open() && slices.Contains(b.OpenTasks, task.ID) && !task.Open() && task.Record.Completion == nil
+		return it.Open() && !it.IsEpic() && slices.Contains(b.OpenTasks, task.ID) &&
+			!task.Open() && task.Record.Completion == nil
 	})
 }
 

@@ -126,6 +126,9 @@ func (s *submission) goBack() *fault.Refusal {
 	m.Blames = it.Flow.WriterNamed(back.To)
 	if s.fire(it, m, func(workflow.Rule) {
 		it.Record.Feedback, s.reader.continuing = append(it.Record.Feedback, back.Reason), false
+		if it.Step().Traits().Judges {
+			it.Record.Objections = latestFindings(it.Record.Objections, []record.Finding{{Text: back.Reason}})
+		}
 	}) != nil {
 		return s.invalid(fault.Problem{Path: "/back/to", Message: fmt.Sprintf("%s does not come before %s", m.Blames, it.At)})
 	}

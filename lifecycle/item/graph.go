@@ -93,9 +93,10 @@ func (it *Item) decode() {
 	case flow.Type != it.Type:
 		it.Invalid = blocker.ChangedType(it.Issue, flow.Type)
 	default:
-		it.Flow, it.At = flow, it.Record.Step
-		if _, known := flow.Step(it.At); !known {
-			it.Unreadable = record.Damaged(it.ID)
+		if _, known := flow.Step(it.Record.Step); known {
+			it.Flow, it.At = flow, it.Record.Step
+		} else {
+			it.Unreadable = record.Damaged(it.ID) // it stays at the first step, so that Step always has a kind
 		}
 	}
 }

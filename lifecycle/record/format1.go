@@ -3,6 +3,7 @@ package record
 import (
 	"strings"
 
+	"prism/approval"
 	"prism/internal/lists"
 )
 
@@ -10,21 +11,22 @@ import (
 // If a person has edited the description since, there is none, and it is shown as they left it.
 func (r *Record) fromFormat1(issue Issue) {
 	r.Version = 2
+	description, acceptance := approval.Normalize(issue.Description), approval.Normalize(issue.Acceptance)
 	const heading = "\n\n## Requirements\n"
-	at := strings.LastIndex(issue.Description, heading) // the summary is free text, and may have such a heading too
+	at := strings.LastIndex(description, heading) // the summary is free text, and may have such a heading too
 	if at < 0 {
 		return
 	}
-	spec := Spec{Summary: issue.Description[:at]}
+	spec := Spec{Summary: description[:at]}
 	sections := map[string][]string{}
-	for _, section := range strings.Split(issue.Description[at:], "\n\n## ")[1:] {
+	for _, section := range strings.Split(description[at:], "\n\n## ")[1:] {
 		name, list, _ := strings.Cut(section, "\n")
 		sections[name] = bulletItems(list)
 	}
 	spec.OutOfScope, spec.Constraints = sections["Out of scope"], sections["Constraints"]
 	spec.Assumptions = sections["Assumptions"]
 	criteria := map[string][]string{}
-	for paragraph := range strings.SplitSeq(issue.Acceptance, "\n\n") {
+	for paragraph := range strings.SplitSeq(acceptance, "\n\n") {
 		id, list, _ := strings.Cut(paragraph, "\n")
 		criteria[id] = bulletItems(list)
 	}
