@@ -39,6 +39,9 @@ var (
 	// opensBlock ends at the character that would make a line a heading, a quote, a rule, a list or a table's rule.
 	opensBlock = prose.Pattern(`^(?:[#>=+:|-]|\d+[.)])`)
 	entity     = prose.Pattern(`^&#?\w+;`)
+
+	addressStart = prose.Pattern(`://|www\.`)
+	address      = prose.Pattern(`(?:://|www\.)\S*`)
 )
 
 // escapeBlocks keeps as markup whatever marker finds at the start of a line.
@@ -70,9 +73,10 @@ func escapeLine(line string) string {
 	var out strings.Builder
 	blockMark := len(opensBlock().FindString(line)) - 1
 	unmatched := map[int]bool{}
+	unlinked := marksOfUnsafeLinks(line)
 	for i := 0; i < len(line); i++ {
 		if line[i] != '`' {
-			out.WriteString(prose.When(i == blockMark || isMarkup(line[:i], line[i:]), `\`) + line[i:i+1])
+			out.WriteString(prose.When(i == blockMark || unlinked[i] || isMarkup(line[:i], line[i:]), `\`) + line[i:i+1])
 			continue
 		}
 		ticks := tickRun(line[i:])
@@ -88,6 +92,23 @@ func escapeLine(line string) string {
 		i += ticks - 1
 	}
 	return out.String()
+}
+
+// marksOfUnsafeLinks finds the character to escape in each address that must not become a link. GitHub takes all
+// up to the next space as it stands, so it would show the escapes there, and a backtick would open no code span.
+func marksOfUnsafeLinks(line string) map[int]bool {
+	marks := map[int]bool{}
+	for _, word := range address().FindAllStringIndex(line, -1) {
+		unsafe := false
+		for i := word[0]; i < word[1] && !unsafe; i++ {
+			unsafe = line[i] == '`' || isMarkup(line[:i], line[i:])
+		}
+		for _, start := range addressStart().FindAllStringIndex(line[word[0]:word[1]], -1) {
+			mark := word[0] + start[0] + strings.IndexAny(line[word[0]+start[0]:], ":.")
+			marks[mark] = unsafe
+		}
+	}
+	return marks
 }
 
 func tickRun(text string) int { return len(text) - len(strings.TrimLeft(text, "`")) }

@@ -19,7 +19,7 @@ import (
 // shown is the text that a reader sees, with a | after each cell of a table.
 func shown(t *testing.T, source string) string {
 	var page bytes.Buffer
-	renderer := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList))
+	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	require.NoError(t, renderer.Convert([]byte(source), &page))
 	root, err := html.Parse(strings.NewReader(strings.ReplaceAll(page.String(), "</td>", "|</td>")))
 	require.NoError(t, err)
@@ -34,6 +34,7 @@ func TestWhateverIsTypedIsShown(t *testing.T) {
 	pieces := []string{
 		"<!--", "-->", "List<Order>", "__init__", "a_b", "*", "**", "~~", "[a]", "(b)", ": ", "![", "]", "&amp;", "&", `\`,
 		"#", "# ", "---", "===", "1. ", "2) ", "+ ", "> ", "|", "|-|", "[x] ", "    ", " ", "\n", "\n\n", "字", "$",
+		"https://a.org/", "www.a.org/",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
@@ -57,6 +58,8 @@ func TestCodeStaysCodeAndNothingIsLeftOpen(t *testing.T) {
 		"Use `List<T>` and ``a`b``, not <T>": "Use `List<T>` and ``a`b``, not \\<T>",
 		"```go\nx := <-c\n```\n- one":        "```go\nx := <-c\n```\n- one",
 		"```go\nx := <-c":                    "\\`\\`\\`go\nx := \\<-c",
+		"https://a.org/b_c?d=1":              "https://a.org/b_c?d=1",
+		"https://a.org/~b www.a.org/`<b>`":   "https\\://a.org/\\~b www\\.a.org/`<b>`",
 		"a ` b\nc ` d":                       "a \\` b\nc \\` d",
 	} {
 		assert.Equal(t, want, markdown.Text(typed))
