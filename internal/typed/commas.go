@@ -17,6 +17,8 @@ var (
 	laterClause = prose.Pattern(`^(?:and|or|but|nor|not|so|then|which|who|whose|where|because|since|though|although|` +
 		`else|otherwise|even|except|including|such as|as|like|rather|instead|plus|e\.g\.|i\.e\.|etc\.?|` +
 		`\w+ed (?:by|to|in|with|as|at|on|from))(?: |$)`)
+	// endOfSeries is the rest of "it takes str, bytes and int".
+	endOfSeries = prose.Pattern(`^\S+ (?:and|or) \S+$`)
 	// operand cannot start a command: an option, an operator, a number, or a file that is not a program.
 	operand = prose.Pattern(`^(?:[-|&<>;]|\d+(?: |$)|[\w-]+\.(?:sh|py|js|go|md)(?: |$)|` +
 		`\S+\.(?:txt|csv|tsv|json|log|out|html|ya?ml)(?: |$))`)
@@ -82,6 +84,8 @@ func splitsSentence(left, right string, isTight bool, in field) bool {
 	case in.key == "answers": // "with a header" and "not now" are whole answers
 		return false
 	case in.key == "acceptance" && (isOneWord(left) || isOneWord(right)): // one word is no criterion
+		return true
+	case in.key == "acceptance" && endOfSeries().MatchString(right):
 		return true
 	case openingClause().MatchString(left) != openingClause().MatchString(right):
 		// "when it fails, it says so", or "it is printed, with a header"

@@ -9,9 +9,10 @@ import (
 )
 
 var (
-	// A command is plainly wrapped after an operator, and before one or an option.
-	wrappedAfter   = prose.Pattern(`(?:&&|\||;|\b(?:then|do|else))$`)
-	wrappedBefore  = prose.Pattern(`^(?:&&|\||>|-\S|-- )`)
+	// A command is plainly wrapped after an operator, and before one, an option, a folder or a file of tests.
+	wrappedAfter  = prose.Pattern(`(?:&&|\||;|\b(?:then|do|else))$`)
+	wrappedBefore = prose.Pattern(`^(?:&&|\||>|-\S|-- |[\w./-]*(?:/(?:\.\.\.)?|` +
+		`\btest_\w+\.py(?:::\S+)?|_test\.go|\.(?:test|spec)\.[jt]sx?)(?: |$))`)
 	indentedOption = prose.Pattern(`\n[ \t]+(?:&&|\||-\S)`)
 )
 

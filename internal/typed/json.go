@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"prism/internal/prose"
 )
 
 type jsonReader struct {
@@ -70,4 +72,27 @@ func (r *jsonReader) readFields(in field, depth int) (Value, error) {
 	}
 	_, err := r.decoder.Token()
 	return fields, err
+}
+
+// stringOrComment finds comments, and passes over what only looks like one inside a string.
+var stringOrComment = prose.Pattern(`"(?:[^"\\]|\\.)*"|(?:^|[\s,{\[\]}])/[/*]`)
+
+// opensAsJSON has a quoted key first, which tells JSON from YAML in braces.
+var opensAsJSON = prose.Pattern(`^(?:\s*(?://.*|/\*(?s:.*?)\*/))*\s*\{(?:\s*(?://.*|/\*(?s:.*?)\*/))*\s*"`)
+
+// commentInJSON is the line of the first comment in what is meant as JSON, or 0.
+// YAML would refuse it for another reason, or take it for a part of the next value.
+func commentInJSON(text string) int {
+	if !opensAsJSON().MatchString(text) {
+		return 0
+	}
+	for at := 0; ; {
+		match := stringOrComment().FindStringIndex(text[at:])
+		if match == nil {
+			return 0
+		}
+		if at += match[1]; text[at-1] != '"' {
+			return lineAfter(text[:at])
+		}
+	}
 }

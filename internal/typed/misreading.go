@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 // misreadings are the places where a document is valid, but says something other than its writer plainly meant.
 type misreadings []error
+
+func (m misreadings) Error() string { return errors.Join(m...).Error() }
 
 // full reports that there are enough for one refusal.
 func (m *misreadings) full() bool { return len(*m) >= 10 }

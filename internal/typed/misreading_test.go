@@ -39,6 +39,7 @@ func TestWhatYAMLWouldMisreadIsRefusedWithItsLine(t *testing.T) {
 			`acceptance: [it prints "Hello, dear Ada" once]`, "risks: [add(a, b) may overflow]", "risks: [slow, but safe]",
 			"acceptance: [The name is printed, followed by a newline]", "risks: [The cache grows, memory runs out.]",
 			"acceptance: [it shows January 5, 2027 as the date]", "acceptance: [it is printed, with a header]",
+			"acceptance: [It takes str, bytes and int]",
 			"checks: [cut -d, -f1 x]", "checks: [sort -t, data]", "checks: [go test -tags a,b ./...]",
 			"checks: [grep -q Hello, greet.sh]", "checks: [grep -q Hello, out]", "setup: [echo Hello, world]",
 			"checks: [tr -s , x]", `checks: ["cut -d"," -f1 x"]`, "allow: [Bash(a, b)]",
@@ -48,6 +49,7 @@ func TestWhatYAMLWouldMisreadIsRefusedWithItsLine(t *testing.T) {
 		"as a list":             {"check: [ -f x ]", "checks: [ -f x ]", "checks: [[ -f x ]]", "checks: [ $(cat n) -gt 1 ]"},
 		"to the line above": {
 			"check: go vet\n  go test", "check: >\n  go vet\n  go test", "check: \"go vet\n  go test\"",
+			"check: >\n  make\n  scripts/gen.py",
 			"check: go test \\\n  -v", "check: 'cd a\n  make'", "design: Steps\n  - one\n  - two",
 		},
 		"indented further": {"check: >\n  go test\n    -v"},
@@ -186,5 +188,27 @@ func TestLargeDocumentsTakeLinearTime(t *testing.T) {
 		_, err := typed.Read([]byte(c.text))
 		assert.Equal(t, c.refused, err != nil, "%s: %v", name, err)
 		assert.Less(t, time.Since(start), 10*time.Second, name)
+	}
+}
+
+func TestACommentInJSONIsNamed(t *testing.T) {
+	for _, text := range []string{
+		"{\n// why\n\"a\": \"b\"}", "\n// why\n{\"a\": \"b\"}", "{\"a\": \"http://b\",\n\"c\": 1 // why\n}",
+		"{\"a\": [\n/* why */ \"b\"]}", "```jsonc\r\n{\"a\": \"b\"// why\r\n}\r\n```", "{\"a\": \"b\"}\n// the end",
+	} {
+		_, err := typed.Read([]byte(text))
+		assert.ErrorContains(t, err, "line 2: JSON has no // or /* */ comments", text)
+	}
+	for _, text := range []string{`{"a": "b // c /* d */",}`, "{a: //server/share}", "a: |\n  {\"b\": 1} // c"} {
+		_, err := typed.Read([]byte(text))
+		assert.NoError(t, err, text)
+	}
+}
+
+func TestACommandMayBeWrappedBeforeWhatItTests(t *testing.T) {
+	for _, operand := range []string{"tests/test_a.py", "tests/test_a.py::test_b -x", "src/", "./...", "a.test.ts"} {
+		fields, err := typed.Fields([]byte("check: >-\n  run -q\n  " + operand))
+		require.NoError(t, err)
+		assert.Equal(t, "run -q "+operand, fields["check"])
 	}
 }

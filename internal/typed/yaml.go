@@ -48,9 +48,17 @@ func Read(data []byte) (Value, error) {
 		return nil, err
 	}
 	if len(document.misreadings) > 0 {
-		return nil, errors.Join(document.misreadings...)
+		return nil, document.misreadings
 	}
 	return document.value, nil
+}
+
+// Slips takes an error of Read apart: it may tell of several lines.
+func Slips(err error) []error {
+	if found, several := errors.AsType[misreadings](err); several {
+		return found
+	}
+	return []error{err}
 }
 
 // FieldNames lists a document's top fields in their one spelling, even if Read refuses what they hold.
@@ -74,6 +82,9 @@ func parse(data []byte) (document, error) {
 	text = unfence(text)
 	if json.Valid([]byte(text)) {
 		return parseJSON(text) // YAML cannot read all of JSON's escapes
+	}
+	if line := commentInJSON(text); line > 0 {
+		return document{}, fmt.Errorf("line %d: JSON has no // or /* */ comments: take this one out, and any others", line)
 	}
 	// Each slip costs another pass, so the passes are bounded by the text's size.
 	for budget := maxRereadBytes; ; budget -= len(text) {
@@ -121,7 +132,7 @@ func unfence(text string) string {
 	if first == last || !strings.HasPrefix(trimmed, "```") || strings.Trim(trimmed[last:], "` \n") != "" {
 		return text
 	}
-	above := text[:strings.Index(text, "```")]
+	above, _, _ := strings.Cut(text, "```")
 	return strings.Repeat("\n", strings.Count(above, "\n")) + trimmed[first:last+1]
 }
 

@@ -35,7 +35,9 @@ func (d Document) Canonical() string { return string(encode(d.value)) }
 func (d Document) Parse(schema *Schema) (*Artifact, fault.Problems) {
 	var found fault.Problems
 	if d.err != nil {
-		found.Add("", "%v", d.err)
+		for _, slip := range typed.Slips(d.err) {
+			found.Add("", "%v", slip)
+		}
 		return nil, found
 	}
 	var t tidier

@@ -36,13 +36,14 @@ out_of_scope: ["true"]
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	require.NoError(t, err)
 
+	otherCase := strings.NewReplacer("summary", "Summary", "out_of_scope", "Out of scope", "id:", "ID:")
 	for name, text := range map[string]string{
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
 		"a BOM":           "\ufeff" + clean,
 		"UTF-16":          utf16,
 		"a fence":         "\n```yaml\n" + clean + "```\n\n",
 		"document marks":  "---\n" + clean + "---\n",
-		"other case":      strings.NewReplacer("summary", "Summary", "out_of_scope", "Out of scope", "id:", "ID:").Replace(clean),
+		"other case":      otherCase.Replace(clean),
 		"unquoted":        strings.ReplaceAll(clean, `"`, ""),
 		"one for a list":  strings.NewReplacer("[", "", "]", "").Replace(clean),
 		"empty optionals": clean + "questions: []\nassumptions:\ndesign: \"\"\n",
@@ -89,6 +90,13 @@ func TestWhatCannotBeReadIsRefusedWithItsCause(t *testing.T) {
 		require.NotEmpty(t, problems, "%.40q", text)
 		assert.Contains(t, problems[0].Message, want)
 	}
+}
+
+func TestEachSlipIsAProblemOfItsOwn(t *testing.T) {
+	_, problems := parse(story.Implement, "summary: Fixes #12\nno_change: ! grep old")
+	require.Len(t, problems, 2)
+	assert.Regexp(t, `^line 1: .* as a comment.*$`, problems[0].Message)
+	assert.Regexp(t, `^line 2: .* as a tag.*$`, problems[1].Message)
 }
 
 func TestRealTextIsNotTakenForAPlaceholder(t *testing.T) {
