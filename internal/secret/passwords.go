@@ -77,16 +77,22 @@ func manifestRules() []rule {
 }
 
 func assignmentRules() []rule {
+	// oddWord may be marked up, and has a digit after a letter, as words of prose do not.
+	const oddWord = `[*\x60"']*([^\s*\x60"'|]*[a-z][^\s*\x60"'|]*\d[^\s*\x60"'|]{3,}|\pL{6,}\d+\b)`
+	const foreignNames = "passwort|wachtwoord|contraseña|senha|mot de passe|hasło|пароль|密码|パスワード|비밀번호"
 	const generated = `["']?([\w+/=-]{16,})`
 	return []rule{
 		namedRule("${", `(?i)\$\{\w*`+name+`:[=-]?([^\s${}?=-][^\s}]*)\}`),
 		newRule("passw|passphrase", `(?m)^[ \t]*(?:[\w.-]*(?:passw(?:or)?d|passphrase|PASSWORD|PASSPHRASE)|[\w.-]+Password)`+
 			`(?:: +| += +)(\pL+(?: +[\pL\pN!?-]+)+)[ \t\r]*$`).unless(isSentence),
+		newRule(nameKeywords, `(?i)`+name+`(?::\*\*|(?:\*\*|\x60):|[*\x60]* *\|) *`+oddWord),
+		newRule(foreignNames+"|Пароль", `(?i)(?:`+foreignNames+`) *[:=：] *`+oddWord),
 		newRule(nameKeywords, `(?i)`+name+assignment+value).unless(isCode),
 		newRule("_key=|pwd=", `(?:[A-Z\d]_KEY|; ?(?i:pwd))=`+value),
 		newRule("pass|pwd|psk", `(?m)(?:^[ \t]*|[{,?&] ?|["'])(?:pass|pwd|psk)`+assignment+value).unless(isCode),
 		newRule("_key|-key|auth|sig=", `(?i)(?:[_-]key(?:-data)?|\b_?auth|authident|[?&]sig)`+assignment+generated).
 			unless(func(f finding) bool { return !looksGenerated(f.value()) }),
+		newRule("auth", `(?i)\b(?:auth *= *|\w*(?:basic|digest)auth)\(\s*["'][^"'\n]*["'],\s*`+quoted),
 		newRule("_auth", `(?m)(?:^|[:\s])_auth *= *`+value),
 		namedRule("define(|set|put|with|passw", `(?i)(?:\b(?:define|setenv|putenv|setproperty|put|set)`+
 			`\(\s*`+fullName+`\s*,\s*|`+
@@ -147,7 +153,8 @@ var (
 // isCode reports whether what is assigned says where a secret comes from, rather than what it is.
 func isCode(f finding) bool {
 	isExpansion := strings.HasSuffix(f.before(), ":") && strings.ContainsAny(f.value()[:1], "-?+") // as in ${TOKEN:-}
-	return isExpansion || !f.isQuoted() && reference().MatchString(prose.Head(f.text[f.start:], 200)+"\n")
+	endsBold := f.value() == "**"                                                                  // as in **Password:**
+	return isExpansion || endsBold || !f.isQuoted() && reference().MatchString(prose.Head(f.text[f.start:], 200)+"\n")
 }
 
 func isSentence(f finding) bool { return sentence().MatchString(f.value()) }

@@ -32,7 +32,8 @@ func TestScrubRemovesEverySecretForm(t *testing.T) {
 		`AKIA` + `IOSFODNN7EXAMPLE`:                   `[REDACTED]`,
 		`eyJhbGciOi.eyJzdWIiOi.c2ln`:                  `[REDACTED]`,
 		"a\n-----BEGIN RSA PRIVATE" + " KEY-----\nMIIE\nabcd\n-----END RSA PRIVATE KEY-----\nb": "a\n[REDACTED]\nb",
-		"-----BEGIN PRIVATE" + " KEY-----\nMIIE cut short":                                      "[REDACTED]",
+
+		"-----BEGIN PRIVATE" + " KEY-----\nMIIE cut short": "[REDACTED]",
 		// These two only the gitleaks rules know.
 		`publish with npm_` + random + ` now`: `publish with [REDACTED] now`,
 		`glpat-` + random[:20]:                `[REDACTED]`,
@@ -109,6 +110,8 @@ func TestScrubKnowsManifestsAndLoginFiles(t *testing.T) {
 		"jdbc:oracle:thin:ann/~@db", "AccountName=a;AccountKey=~", "redis-cli -h db -a ~ ping", "mongosh -u ann -p ~",
 		"sqlcmd -U sa -P ~", "keytool -storepass ~", "openssl rsa -passin pass:~", "htpasswd -bc users ann ~",
 		"echo ~ | docker login --password-stdin", "prism config openai_key ~",
+		"**Password:** ~", "- **API key**: `~`", "`DB_PASSWORD`: ~", "| password | ~ |", "Passwort: ~", "Пароль: ~", "密码：~",
+		`get(url, auth=("ann", "~"))`, `HTTPBasicAuth('ann', '~')`, `r.SetBasicAuth("ann", "~")`,
 	} {
 		for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
 			want := strings.ReplaceAll(text, "~", Redacted)
@@ -132,6 +135,8 @@ func TestScrubLeavesProseAndCodeAboutSecrets(t *testing.T) {
 		`apiKey: process.env.API_KEY,`, "if not token:\n    return", "The machine needs password rotation",
 		"Check the login and password fields", "--- PASS: TestLogin", "2001:4860:abcd:ef01:2345::1", "main.go:1234:5: bad",
 		"docker run mongo -p 27017:27017", "partition_key: customer_account_identifier", "Run the tests twice; pass -v",
+		"**Password:** kept in the vault", "| token | string |", "| `password` | sha256 |", "cat token | base64 -d",
+		"Passwort: siehe Tresor", `auth=(user, password)`,
 	} {
 		assert.Equal(t, text, Scrub(text))
 	}
