@@ -63,7 +63,8 @@ type turnState struct {
 	unverified, sentBack bool
 }
 
-func (a *agent) whisper(text string) error {
+// tellModel adds a message that the person is not shown.
+func (a *agent) tellModel(text string) error {
 	return a.session.Append(provider.Message{Role: provider.User, Hidden: true, Text: "[" + text + "]"})
 }
 
@@ -74,7 +75,7 @@ func (a *agent) run(ctx context.Context, request string) (string, error) {
 	}
 	text, err := a.loop(ctx)
 	if ctx.Err() != nil {
-		return text, errors.Join(ctx.Err(), a.whisper("The user interrupted this turn."))
+		return text, errors.Join(ctx.Err(), a.tellModel("The user interrupted this turn."))
 	}
 	return text, err
 }
@@ -96,9 +97,9 @@ func (a *agent) loop(ctx context.Context) (string, error) {
 				Err: errors.New("the model keeps giving empty replies"), Remedy: "put it another way, or use another model",
 			}
 		case text == "":
-			t.nudges, err = t.nudges+1, a.whisper("Your reply was empty. Call a tool, or answer.")
+			t.nudges, err = t.nudges+1, a.tellModel("Your reply was empty. Call a tool, or answer.")
 		case a.leads && t.unverified && !t.sentBack && len(a.workspace.Checks) > 0:
-			t.sentBack, err = true, a.whisper("You changed files, and no check has passed since. "+
+			t.sentBack, err = true, a.tellModel("You changed files, and no check has passed since. "+
 				"Call Verify with `"+a.workspace.Checks[0]+"`, or say why not. Then give your answer.")
 		default:
 			return text, nil

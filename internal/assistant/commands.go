@@ -132,7 +132,7 @@ func (c *Chat) cancelPlan(context.Context, string) error {
 	if c.session.Turns() == 0 {
 		return nil
 	}
-	return c.whisper("The user dropped the plan. Do not carry it out.")
+	return c.tellModel("The user dropped the plan. Do not carry it out.")
 }
 
 func (c *Chat) changeModel(ctx context.Context, spec string) error {

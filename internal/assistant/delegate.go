@@ -23,7 +23,7 @@ func (a *agent) delegate(
 ) (string, error) {
 	child := &agent{
 		model: model, maxTokens: a.maxTokens, system: definition.Body + "\nWorking directory: " + a.workspace.Dir,
-		workspace: a.workspace.Fresh(), session: &session.Session{}, ui: backstage{a.ui, definition.Name},
+		workspace: a.workspace.Fresh(), session: &session.Session{}, ui: toolCallsOnly{a.ui, definition.Name},
 		rounds: definition.MaxTurns, meter: a.meter,
 		permissions: &permissions{noWrites: readOnly, noAsking: readOnly},
 	}

@@ -71,7 +71,7 @@ func (a *agent) dispatch(ctx context.Context, reply provider.Reply) (outcomes []
 	var readers errgroup.Group
 	readers.SetLimit(mostParallel)
 	saved := 0
-	settle := func(until int) {
+	saveResults := func(until int) {
 		_ = readers.Wait() // each keeps its error in its outcome
 		for ; saved < until; saved++ {
 			text := outcomes[saved].text
@@ -96,7 +96,7 @@ func (a *agent) dispatch(ctx context.Context, reply provider.Reply) (outcomes []
 			continue
 		}
 		waited := saved < i
-		if settle(i); cmp.Or(stop, ctx.Err()) != nil {
+		if saveResults(i); cmp.Or(stop, ctx.Err()) != nil {
 			outcomes[i].err = errors.New("not run: the user stopped this round")
 			continue
 		}
@@ -106,9 +106,9 @@ func (a *agent) dispatch(ctx context.Context, reply provider.Reply) (outcomes []
 		if outcomes[i] = a.perform(ctx, call, action, err); errors.Is(outcomes[i].err, errDenied) {
 			stop = errDenied
 		}
-		settle(i + 1)
+		saveResults(i + 1)
 	}
-	settle(len(calls))
+	saveResults(len(calls))
 	return outcomes, cmp.Or(stop, ctx.Err())
 }
 
@@ -143,5 +143,5 @@ func (a *agent) useTools(ctx context.Context, reply provider.Reply, t *turnState
 			hint += " A second opinion: " + diagnosis
 		}
 	}
-	return a.whisper(hint)
+	return a.tellModel(hint)
 }

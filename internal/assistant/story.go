@@ -13,7 +13,9 @@ import (
 	"prism/internal/assistant/provider"
 	"prism/internal/dialogue"
 	"prism/internal/engine"
+	"prism/internal/prose"
 	"prism/internal/runner"
+	"prism/internal/signing/sshkey"
 	"prism/internal/worker"
 	"prism/lifecycle"
 	"prism/lifecycle/view"
@@ -31,7 +33,9 @@ func (c *Chat) story(ctx context.Context, request string) error {
 		return err
 	}
 	own := worker.Kind{Name: c.model.Server.Kind(), Open: func(string) (worker.Worker, error) {
-		return stepper{model: c.model, settings: c.settings, maxTokens: c.maxTokens, allowed: c.configured, ui: backstage{UI: c.ui}}, nil
+		return modelWorker{
+			model: c.model, settings: c.settings, maxTokens: c.maxTokens, allowed: c.configured, ui: toolCallsOnly{UI: c.ui},
+		}, nil
 	}}
 	workers, err := runner.AssignRoles(worker.NewPool(e.Config, own), c.model.String(), nil)
 	if err != nil {
@@ -59,9 +63,10 @@ func (c *Chat) story(ctx context.Context, request string) error {
 		c.say(Heading, "%s · %s", step.ID, step.State)
 		c.say(Output, "%s", step.Brief)
 	} else {
-		c.say(Notice, "%s waits for you, and the writing tools are off until its plan is approved. /story goes on; !prism cancel %[1]s gives it up.", step.ID)
+		c.say(Notice, "%s waits for you, and the writing tools are off until its plan is approved. "+
+			"/story goes on; !prism cancel %[1]s gives it up.", step.ID)
 	}
-	return c.whisper(fmt.Sprintf("Through /story, %s (%s) is now at the step %s.", step.ID, step.Title, step.Step))
+	return c.tellModel(fmt.Sprintf("Through /story, %s (%s) is now at the step %s.", step.ID, step.Title, step.Step))
 }
 
 // item is the one that the argument of /story names or starts. The session remembers it.
@@ -84,7 +89,8 @@ func (c *Chat) item(ctx context.Context, e *engine.Engine, request string) (id s
 	if err != nil {
 		return "", err
 	}
-	if err := c.session.Append(provider.Message{Role: provider.User, Text: strings.TrimSpace("/story " + request)}); err != nil {
+	typed := provider.Message{Role: provider.User, Text: strings.TrimSpace("/story " + request)}
+	if err := c.session.Append(typed); err != nil {
 		return "", err
 	}
 	return id, c.session.SetStory(id)
@@ -132,7 +138,7 @@ func (u *runUI) Note(text string) { u.chat.say(Document, "%s", text) }
 func (u *runUI) Working(turn runner.Turn) {
 	if turn.Began != u.began {
 		u.began = turn.Began
-		u.chat.say(Heading, "%s", strings.TrimSuffix(fmt.Sprintf("%s · %s · %s", turn.Step.ID, turn.Step.Step, turn.Step.Task), " · "))
+		u.chat.say(Heading, "%s", prose.Join(" · ", turn.Step.ID, string(turn.Step.Step), turn.Step.Task))
 	}
 }
 
@@ -168,12 +174,23 @@ func (p chatPerson) Answer(ctx context.Context, question string) (string, error)
 }
 
 func (p chatPerson) Approve(ctx context.Context, gate view.Step) (view.Step, error) {
-	grant := approval.Grant{Channel: approval.Terminal, Evidence: "prompt"}
-	next, err := p.engine.Approve(ctx, gate.ID, gate.Digest, grant)
+	next, err := p.grant(ctx, gate)
 	if err == nil {
 		p.Notify("You approved plan " + gate.Digest + ".")
 	}
 	return next, err
+}
+
+// grant signs the approval where the project counts no other.
+func (p chatPerson) grant(ctx context.Context, gate view.Step) (view.Step, error) {
+	if !p.engine.Config.Signed() {
+		return p.engine.Approve(ctx, gate.ID, gate.Digest, approval.Grant{Channel: approval.Terminal, Evidence: "prompt"})
+	}
+	askPassphrase := func(file string) ([]byte, error) {
+		passphrase, err := p.chat.ui.Ask(ctx, Question{Text: "Passphrase for " + file + ":", Secret: true})
+		return []byte(passphrase), err
+	}
+	return p.engine.ApproveSigned(ctx, gate.ID, gate.Digest, sshkey.Request{Passphrase: askPassphrase})
 }
 
 func (p chatPerson) Notify(text string) { p.chat.say(Notice, "%s", text) }

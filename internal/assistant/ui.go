@@ -61,6 +61,8 @@ type Question struct {
 	// Detail is Markdown, shown before the question.
 	Detail, Text, Warning string
 	Choices               []Choice
+	// Secret keeps the answer off the screen.
+	Secret bool
 }
 
 var errNobody = errors.New("there is nobody to ask")
@@ -87,16 +89,16 @@ func (u *unattended) Show(event Event) {
 
 func (*unattended) Ask(context.Context, Question) (string, error) { return "", errNobody }
 
-// backstage shows an agent's tool calls, and not its words, which are for whoever started it.
-type backstage struct {
+// toolCallsOnly shows an agent's tool calls, and not its words, which are for whoever started it.
+type toolCallsOnly struct {
 	UI
 	agent string
 }
 
-func (b backstage) Show(event Event) {
+func (u toolCallsOnly) Show(event Event) {
 	if event.Kind == Began || event.Kind == Ended || event.Kind == Notice {
-		event.Agent = b.agent
-		b.UI.Show(event)
+		event.Agent = u.agent
+		u.UI.Show(event)
 	}
 }
 

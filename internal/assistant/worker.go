@@ -36,7 +36,7 @@ func Workers(settings config.Config) (kinds []worker.Kind) {
 			if models[name].Server == nil {
 				models[name], err = chooseModel(context.Background(), settings, kind+":"+name, kind)
 			}
-			return stepper{
+			return modelWorker{
 				model: models[name], settings: settings, maxTokens: DefaultMaxTokens, allowed: settings.List(config.Allow),
 			}, err
 		}})
@@ -44,8 +44,8 @@ func Workers(settings config.Config) (kinds []worker.Kind) {
 	return kinds
 }
 
-// stepper does a request in a fresh conversation.
-type stepper struct {
+// modelWorker does a request in a fresh conversation.
+type modelWorker struct {
 	model     provider.Model
 	settings  config.Config
 	maxTokens int
@@ -55,19 +55,19 @@ type stepper struct {
 }
 
 // permissions let a writing step edit the project and run the approved checks. Anything more is the user's to allow.
-func (s stepper) permissions(request worker.Request) *permissions {
-	granted := &permissions{allowed: slices.Clone(s.allowed), noWrites: notThisStep}
-	if s.ui == nil {
+func (w modelWorker) permissions(request worker.Request) *permissions {
+	granted := &permissions{allowed: slices.Clone(w.allowed), noWrites: notThisStep}
+	if w.ui == nil {
 		granted.noAsking = "nobody is here to permit it. You may read the project"
 	}
 	if request.Access != worker.Write {
 		return granted
 	}
 	granted.noWrites, granted.approved, granted.allowed = "", request.Checks, append(granted.allowed, tools.EditGrant)
-	for _, command := range s.settings.List(config.WorkerCommands) {
+	for _, command := range w.settings.List(config.WorkerCommands) {
 		granted.allowed = append(granted.allowed, tools.CommandGrant(command+" *"))
 	}
-	if s.ui == nil {
+	if w.ui == nil {
 		granted.noAsking += ", edit it, and run exactly these commands: " + strings.Join(request.Checks, " ; ")
 	}
 	return granted
@@ -83,32 +83,32 @@ func logTo(log io.Writer) UI {
 	})
 }
 
-func (s stepper) Do(ctx context.Context, request worker.Request) (worker.Reply, error) {
-	workspace, err := newWorkspace(request.Dir, s.settings)
+func (w modelWorker) Do(ctx context.Context, request worker.Request) (worker.Reply, error) {
+	workspace, err := newWorkspace(request.Dir, w.settings)
 	if err != nil {
 		return worker.Reply{}, err
 	}
-	workspace.Checks, workspace.Env, workspace.Budget = request.Checks, request.Env, resultBudget(s.model.Window)
+	workspace.Checks, workspace.Env, workspace.Budget = request.Checks, request.Env, resultBudget(w.model.Window)
 	a := &agent{
-		model: s.model, maxTokens: s.maxTokens, system: judgeRole, workspace: workspace, permissions: s.permissions(request),
-		session: &session.Session{}, ui: cmp.Or(s.ui, logTo(request.Log)), rounds: mostRounds,
+		model: w.model, maxTokens: w.maxTokens, system: judgeRole, workspace: workspace, permissions: w.permissions(request),
+		session: &session.Session{}, ui: cmp.Or(w.ui, logTo(request.Log)), rounds: mostRounds,
 		meter: &meter{limit: request.MaxUSD}, leads: true,
 	}
-	artifact, err := s.work(ctx, a, request)
+	artifact, err := w.work(ctx, a, request)
 	return worker.Reply{Artifact: artifact, Cost: a.meter.total()}, err
 }
 
-func (s stepper) work(ctx context.Context, a *agent, request worker.Request) ([]byte, error) {
+func (w modelWorker) work(ctx context.Context, a *agent, request worker.Request) ([]byte, error) {
 	last := a.workspace.Withheld.Hide(request.Prompt()) // a brief quotes what failing checks printed
 	if request.Access != worker.NoTools {
-		if err := s.model.RequireTools(); err != nil {
+		if err := w.model.RequireTools(); err != nil {
 			return nil, err
 		}
 		found := surveyProject(ctx, a.workspace, Options{})
 		lenses, _ := library.Library{Project: a.workspace.Root}.Lenses(a.workspace.Budget / 2)
 		a.system = prose.Join("\n\n", workerRole+"\n"+surroundings(a.workspace.Dir),
 			lensText(lenses), found.scan, found.repoMap)
-		a.tools = offered(a.usableTools(), s.settings, s.model.Name)
+		a.tools = offered(a.usableTools(), w.settings, w.model.Name)
 		text, err := a.run(ctx, last)
 		if artifact := worker.Extract([]byte(text), request.Schema); err != nil || isArtifact(artifact, request.Schema) {
 			return artifact, err

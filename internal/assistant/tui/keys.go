@@ -136,6 +136,9 @@ func (m *model) submit() tea.Cmd {
 	if len(m.completions) > 0 && (!strings.Contains(typed, " ") && typed == m.input.Value() || m.chosen > 0) {
 		typed = m.completions[m.chosen].Line
 	}
+	if m.question != nil && m.question.Secret {
+		typed = m.input.Value() // its spaces count
+	}
 	line := strings.NewReplacer(m.pastes...).Replace(typed)
 	m.input.Reset()
 	m.completions = nil

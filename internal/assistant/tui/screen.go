@@ -232,7 +232,7 @@ func (s *screen) Ask(ctx context.Context, question assistant.Question) (string, 
 	s.mu.Unlock()
 	select {
 	case given := <-answer:
-		if len(question.Choices) == 0 && given != "" {
+		if len(question.Choices) == 0 && given != "" && !question.Secret {
 			s.Show(assistant.Event{Kind: assistant.Document, Text: question.Text})
 			s.Show(assistant.Event{Kind: assistant.Typed, Text: given})
 		}

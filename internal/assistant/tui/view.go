@@ -21,8 +21,8 @@ func (m *model) View() tea.View {
 	}
 	lines := m.progress()
 	inputAt := len(lines)
-	choosing := m.question != nil && len(m.question.Choices) > 0
-	if !choosing {
+	hidesInput := m.question != nil && (len(m.question.Choices) > 0 || m.question.Secret)
+	if !hidesInput {
 		lines = append(append(lines, m.inputLines()...), m.menu()...)
 	}
 	lines = append(lines, m.statusLine())
@@ -31,7 +31,7 @@ func (m *model) View() tea.View {
 		lines[i] = ansi.Truncate(line, int(m.width.Load())-1, "…")
 	}
 	view := tea.NewView(strings.Join(lines[hidden:], "\n"))
-	if cursor := m.input.Cursor(); cursor != nil && !choosing {
+	if cursor := m.input.Cursor(); cursor != nil && !hidesInput {
 		view.Cursor = tea.NewCursor(cursor.X+2, max(0, cursor.Y+inputAt-hidden))
 	}
 	return view

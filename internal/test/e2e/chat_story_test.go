@@ -67,6 +67,24 @@ func TestChatRunsAStoryWithTheGateAsAPrompt(t *testing.T) {
 	screen.See(`prism cancel.*\n +coder · [^\n]*$`)
 }
 
+func TestChatSignsWhereOnlyASignatureCounts(t *testing.T) {
+	p, k := signedProject(t, "open sesame ")
+	p.Git("config", "gpg.format", "ssh")
+	p.Git("config", "user.signingkey", k.File)
+	gate := p.Gate(tasks(1), "--light")
+	p, _ = withModel(p, mt.Hang(""))
+	screen := testkit.OnScreen(p, "chat")
+	screen.See(idle)
+	screen.Type("/story " + gate.ID + "\r")
+	screen.See(`Approve plan \w+\?`)
+	choose(screen, "y")
+	screen.See(`Passphrase for`)
+	screen.Type("open sesame \r")
+	assert.NotContains(t, screen.See(`You approved plan.*implement`), "sesame")
+	assert.Contains(t, p.Must("prism", "report"), "approved by dev@example.com")
+	assert.NotContains(t, p.Sh(`cat $(find "$HOME" -name '*.jsonl')`), "sesame")
+}
+
 func TestChatEndsAStorysStepWhenThePersonSaysNo(t *testing.T) {
 	p, server := withModel(project(t), mt.Call("Read", "file_path", ".env"), mt.Say(spec+design+tasks(1)))
 	screen := testkit.OnScreen(p, "chat")
