@@ -40,12 +40,16 @@ func Binary() (string, error) {
 	if path, err := exec.LookPath(filepath.Join(beside, "bd")); err == nil {
 		return path, nil
 	}
-	return "", &fault.Failure{Err: errors.New("bd (Beads) is neither on PATH nor beside prism"), Remedy: "put bd in " + beside + howToGet(beside)}
+	return "", &fault.Failure{
+		Err:    errors.New("bd (Beads) is neither on PATH nor beside prism"),
+		Remedy: "put bd in " + beside + howToGet(beside),
+	}
 }
 
 // howToGet ends a remedy. Whoever unpacked an archive may have no Go, so the download comes first.
 func howToGet(dir string) string {
-	return ": download it from https://github.com/gastownhall/beads/releases, or build it there with Go and a C compiler: GOBIN=" +
+	return ": download it from https://github.com/gastownhall/beads/releases, " +
+		"or build it there with Go and a C compiler: GOBIN=" +
 		prose.ShellWord(dir) + " CGO_ENABLED=1 go install -tags=gms_pure_go github.com/steveyegge/beads/cmd/bd@v" + MinVersion
 }
 
@@ -61,7 +65,10 @@ func Version(ctx context.Context, binary string) (string, error) {
 		err = fmt.Errorf("it is version %s", reply.Version)
 	}
 	if err != nil {
-		return "", &fault.Failure{Err: fmt.Errorf("%s is not bd %s or later: %w", binary, MinVersion, err), Remedy: "replace it" + howToGet(filepath.Dir(binary))}
+		return "", &fault.Failure{
+			Err:    fmt.Errorf("%s is not bd %s or later: %w", binary, MinVersion, err),
+			Remedy: "replace it" + howToGet(filepath.Dir(binary)),
+		}
 	}
 	return reply.Version, nil
 }
@@ -80,10 +87,13 @@ func (c call) run(ctx context.Context) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.deadline)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, c.binary, c.args...)
-	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "BD_JSON_ENVELOPE=") })
+	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "BD_JSON_ENVELOPE=")
+	})
 	cmd.Env = slices.Concat(inherited, []string{"BD_DISABLE_METRICS=1"}, c.env)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, strings.NewReader(c.stdin), &stdout, &stderr, time.Second
+	cmd.Dir, cmd.WaitDelay = c.dir, time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(c.stdin), &stdout, &stderr
 	if c.lock != nil {
 		c.lock.HoldDuring(cmd)
 	}
@@ -95,13 +105,16 @@ func (c call) run(ctx context.Context) ([]byte, error) {
 		return nil, ErrChanged
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, &fault.Failure{
-			Err:    fmt.Errorf("bd %s did not finish within %s: another bd may hold the database", c.args[0], c.deadline),
-			Remedy: "end any other bd process, then run `prism lifecycle next`; for a slow store, raise `prism config bd_timeout`",
+			Err: fmt.Errorf("bd %s did not finish within %s: another bd may hold the database", c.args[0], c.deadline),
+			Remedy: "end any other bd process, then run `prism lifecycle next`; " +
+				"for a slow store, raise `prism config bd_timeout`",
 		}
 	}
 	const longest = 1500
 	said := strings.TrimSpace(stderr.String() + "\n" + stdout.String()) // which of the two bd uses depends on the command
-	failure := &fault.Failure{Err: fmt.Errorf("bd %s: %w: %s", c.args[0], err, prose.Tail(said, longest)), Remedy: "prism doctor"}
+	failure := &fault.Failure{
+		Err: fmt.Errorf("bd %s: %w: %s", c.args[0], err, prose.Tail(said, longest)), Remedy: "prism doctor",
+	}
 	switch {
 	case strings.Contains(said, "no beads database found"):
 		failure.Remedy = "prism init"

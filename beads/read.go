@@ -39,7 +39,8 @@ type row struct {
 func (r row) issue() record.Issue {
 	issue := record.Issue{
 		ID: r.ID, Type: r.Type, Title: r.Title, Description: r.Description, Acceptance: r.Acceptance, Design: r.Design,
-		Status: r.Status, Assignee: r.Assignee, Priority: r.Priority, Created: r.Created, Labels: r.Labels, ParentID: r.Parent,
+		Status: r.Status, Assignee: r.Assignee, Priority: r.Priority, Created: r.Created,
+		Labels: r.Labels, ParentID: r.Parent,
 	}
 	var metadata map[string]json.RawMessage
 	// Metadata that is not an object is somebody else's.

@@ -74,8 +74,9 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	lock, err := process.Acquire(ctx, path)
 	if err != nil {
 		return nil, &fault.Failure{
-			Err:    fmt.Errorf("lock %s: %w", path, err),
-			Remedy: "make sure that the folder is writable and that no other prism or bd command is stuck, then run the command again",
+			Err: fmt.Errorf("lock %s: %w", path, err),
+			Remedy: "make sure that the folder is writable and that no other prism or bd command is stuck, " +
+				"then run the command again",
 		}
 	}
 	s.held = lock

@@ -57,7 +57,8 @@ func metadata(state json.RawMessage) map[string]json.RawMessage {
 // Create stores a top-level issue, and returns it with the ID that bd chose.
 func (s *Store) Create(ctx context.Context, issue record.Issue) (record.Issue, error) {
 	out, err := s.write(ctx, func(c *command) {
-		c.add("create", "--title="+issue.Title, "--type", issue.Type, "--priority", strconv.Itoa(issue.Priority), "--labels", strings.Join(issue.Labels, ","))
+		c.add("create", "--title="+issue.Title, "--type", issue.Type, "--priority", strconv.Itoa(issue.Priority),
+			"--labels", strings.Join(issue.Labels, ","))
 		c.add("--body-file", c.file([]byte(issue.Description)))
 		c.add("--metadata", "@"+c.jsonFile(json.Marshal(metadata(issue.State))))
 	})
@@ -173,7 +174,8 @@ func graphOf(issues []record.Issue) graph {
 	var g graph
 	for _, issue := range issues {
 		n := node{
-			Key: issue.ID, ID: issue.ID, ParentID: issue.ParentID, Type: issue.Type, Title: issue.Title, Description: issue.Description,
+			Key: issue.ID, ID: issue.ID, ParentID: issue.ParentID, Type: issue.Type,
+			Title: issue.Title, Description: issue.Description,
 			Status: issue.Status, Priority: issue.Priority, Labels: slices.Clone(issue.Labels), Metadata: metadata(issue.State),
 		}
 		for _, target := range issue.WaitsFor {

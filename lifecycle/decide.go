@@ -132,7 +132,7 @@ type Look struct {
 	Worker bool
 }
 
-func (l Look) apply(d *decision, _ *item.Item) *fault.Refusal { //nolint:unparam // the signature is Event's
+func (l Look) apply(d *decision, _ *item.Item) *fault.Refusal {
 	d.byPerson, d.reader = l.Passive, reader{continuing: l.Started, criteria: l.Criteria, worker: l.Worker}
 	return nil
 }

@@ -15,10 +15,13 @@ var (
 		Help: "The model that proposes engrams, if not the worker's own choice."}
 	StrongModel = Key{Name: "strong_model", Scope: User,
 		Help: "The model that judges them, likewise."}
-	ExtractThreshold = numeric("extract_threshold", "15", 1e4, "New observations that start an extraction in the background. 0 means never.")
-	ReviewInterval   = numeric("review_interval", "5", 1e4, "New observations that a session needs to be reviewed. 0 means never.")
-	ReviewCooldown   = numeric("review_cooldown_seconds", "1800", 1e9, "The least time between two reviews of a session.")
-	Retention        = numeric("observation_retention_seconds", "2592000", 1e9, "How long a captured observation is kept once extracted.")
+	ExtractThreshold = numeric("extract_threshold", "15", 1e4,
+		"New observations that start an extraction in the background. 0 means never.")
+	ReviewInterval = numeric("review_interval", "5", 1e4,
+		"New observations that a session needs to be reviewed. 0 means never.")
+	ReviewCooldown = numeric("review_cooldown_seconds", "1800", 1e9, "The least time between two reviews of a session.")
+	Retention      = numeric("observation_retention_seconds", "2592000", 1e9,
+		"How long a captured observation is kept once extracted.")
 	ReinforceAlpha   = numeric("reinforce_alpha", "0.15", 1, "The share of the way to 1 that a use adds to confidence.")
 	HalfLife         = numeric("decay_half_life_weeks", "4", 1e4, "The half-life of unused confidence. 0 means no decay.")
 	GraceDays        = numeric("decay_grace_days", "3", 1e4, "Idle days before confidence decays.")
@@ -33,7 +36,8 @@ var (
 )
 
 var memoryKeys = []Key{
-	AgentBackend, FastModel, StrongModel, ExtractThreshold, ReviewInterval, ReviewCooldown, Retention, ReinforceAlpha, HalfLife,
+	AgentBackend, FastModel, StrongModel, ExtractThreshold, ReviewInterval, ReviewCooldown,
+	Retention, ReinforceAlpha, HalfLife,
 	GraceDays, DecayFloor, ArchiveThreshold, PublishMinimum, PublishEvidence, ScrubPatterns, BlockPatterns,
 }
 

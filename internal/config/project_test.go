@@ -24,7 +24,9 @@ func TestSettingsAsTheyAreReallyTyped(t *testing.T) {
 		assert.Equal(t, "off", settings.Value(config.Proof))
 		assert.False(t, settings.Signed())
 	}
-	for _, text := range []string{"approval: yes", "approval: [any, signed]", "checks: [{echo: x}]", "just words", "checks: ["} {
+	for _, text := range []string{
+		"approval: yes", "approval: [any, signed]", "checks: [{echo: x}]", "just words", "checks: [",
+	} {
 		_, err := config.Parse([]byte(text))
 		assert.Error(t, err, text)
 	}
@@ -35,7 +37,8 @@ func TestChecksAreDetectedOnceForEachLanguage(t *testing.T) {
 		files map[string]string
 		want  []string
 	}{
-		{map[string]string{"go.mod": "", "package.json": `{"scripts": {"test": "jest"}}`, "yarn.lock": ""}, []string{"go test ./...", "yarn test"}},
+		{map[string]string{"go.mod": "", "package.json": `{"scripts": {"test": "jest"}}`, "yarn.lock": ""},
+			[]string{"go test ./...", "yarn test"}},
 		{map[string]string{"go.mod": "", "Makefile": "build:\ntest: build\n"}, []string{"make test"}},
 		{map[string]string{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\""}}`}, nil},
 		{map[string]string{"package.json": `{}`, "yarn.lock": ""}, nil},

@@ -12,8 +12,9 @@ var (
 		Help: "Commands that an implementer may run with any arguments, besides the approved checks."}
 	WorkerBypass = Key{Name: "worker_bypass", Scope: User, Choices: []string{"on", "off"}, Default: []string{"off"},
 		Help: "Whether an implementer under cursor, grok or callee has every request allowed."}
-	CalleeProvider = Key{Name: "callee_provider", Scope: User, Choices: []string{"claude", "codex", "copilot", "opencode", "cursor", "grok"},
-		Help: "The provider of Callee's roles. If unset, the first that is installed."}
+	CalleeProvider = Key{Name: "callee_provider", Scope: User,
+		Choices: []string{"claude", "codex", "copilot", "opencode", "cursor", "grok"},
+		Help:    "The provider of Callee's roles. If unset, the first that is installed."}
 	CalleeModel = Key{Name: "callee_model", Scope: User,
 		Help: "The model of Callee's roles. If unset, the provider's own choice."}
 )

@@ -5,6 +5,7 @@ package dashboard_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,7 +86,7 @@ func TestBrowserMarkdownHidesNoWord(t *testing.T) {
 	page.Await("#yours", "Nothing is open.")
 	syntax := strings.Fields("* ** ` ``` ~~~ | |--| # - > [ ]( ) ]: ! <!-- --> <b> _ __ &lt; \\ / " +
 		"https://a.example/ REQ-A-1 word")
-	pieces := append(syntax, " ", " ", "  ", "\n", "\n", "\n\n", "\n- ", "\n| a |\n|-|\n| ", "\n> ")
+	pieces := slices.Concat(syntax, []string{" ", " ", "  ", "\n", "\n", "\n\n", "\n- ", "\n| a |\n|-|\n| ", "\n> "})
 	random, texts := rand.New(rand.NewPCG(1, 2)), make([]string, 2000)
 	for i := range texts {
 		for range 40 {

@@ -32,7 +32,7 @@ type relevantInput struct {
 
 type recordInput struct {
 	Text string `json:"text"`
-	Kind string `json:"kind,omitempty" jsonschema:"preference (the default), correction, solution, domain_fact, error_recipe or procedure"`
+	Kind string `json:"kind,omitempty" jsonschema:"preference (the default), correction, solution, domain_fact, error_recipe or procedure"` //nolint:lll // a tag cannot be wrapped
 }
 
 func addMemory(s *sdk.Server) {

@@ -53,7 +53,7 @@ func (m *Memory) apply(ctx context.Context, tx *sql.Tx, candidate *Candidate) er
 	if engram.Source == Recorded {
 		recorded, err := query(ctx, tx, m.scanner(), visible+"AND id = ? AND state = ?", m.Project.ID, engram.ID, Proposed)
 		if len(recorded) == 0 {
-			return err // a person has settled it meanwhile
+			return err // a person has decided on it meanwhile
 		}
 		if engram.row, engram.State = recorded[0].row, Active; decision.Verdict == Rejected {
 			engram = recorded[0]

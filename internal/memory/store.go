@@ -49,7 +49,7 @@ func (m *Memory) connect(ctx context.Context, create bool) (*sql.DB, error) {
 	if err := config.RequireHome(); err != nil && create {
 		return nil, err
 	} else if err != nil {
-		return nil, nil //nolint:nilerr // without a home there is no store to read
+		return nil, nil // without a home there is no store to read
 	}
 	path, err := filepath.Abs(storePath())
 	if _, missing := os.Stat(path); err == nil && errors.Is(missing, fs.ErrNotExist) {

@@ -49,11 +49,11 @@ func Failures(runs []record.CheckRun) fault.Problems {
 func Result(run record.CheckRun) string {
 	switch {
 	case run.Failed():
-		return "FAILED " + run.Check.String()
+		return "FAILED " + run.String()
 	case run.Flaky:
-		return "flaky (failed, then passed on the same tree) " + run.Check.String()
+		return "flaky (failed, then passed on the same tree) " + run.String()
 	default:
-		return "passed " + run.Check.String()
+		return "passed " + run.String()
 	}
 }
 

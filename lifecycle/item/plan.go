@@ -91,7 +91,7 @@ func (it *Item) Accepts(grant approval.Grant) bool {
 // Approved reports whether a person's approval holds for the plan as it stands.
 func (it *Item) Approved() bool { return it.Record.Approval != nil && it.Accepts(*it.Record.Approval) }
 
-// HasDistrustedGrant reports whether the project's policy rejects the item's approval, even of the plan that it was for.
+// HasDistrustedGrant reports whether the project's policy rejects the item's approval, even for its own plan.
 func (it *Item) HasDistrustedGrant() bool {
 	grant, seen := it.Record.Approval, it.Record.Seen
 	return grant != nil && seen != nil && !it.graph.facts.Trusts(*seen, *grant)

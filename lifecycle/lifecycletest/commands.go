@@ -186,7 +186,8 @@ func (s *session) check() string {
 // store shows what plain bd would.
 func (s *session) store() string {
 	return strings.Join(lists.Map(s.Store.All(), func(issue record.Issue) string {
-		return fmt.Sprintf("%s %s %s %q %v after %v", issue.ID, issue.Type, issue.Status, issue.Title, issue.Labels, issue.WaitsFor)
+		return fmt.Sprintf("%s %s %s %q %v after %v",
+			issue.ID, issue.Type, issue.Status, issue.Title, issue.Labels, issue.WaitsFor)
 	}), "\n")
 }
 

@@ -84,7 +84,8 @@ func (s *session) print(step view.Step, refusal *fault.Refusal) string {
 }
 
 func stepLine(step view.Step) string {
-	line := fmt.Sprintf("%s: %s at %s (%s)", step.ID, step.State, step.Label(), prose.Join(", ", step.Phase, step.Progress()))
+	line := fmt.Sprintf("%s: %s at %s (%s)",
+		step.ID, step.State, step.Label(), prose.Join(", ", step.Phase, step.Progress()))
 	for _, field := range [][2]string{
 		{"story", step.Story}, {"ticket", step.Ticket}, {"digest", step.Digest}, {"standing", string(step.Standing)},
 		{"failures", strings.TrimLeft(fmt.Sprint(step.Failures), "0")}, {"may run", strings.Join(step.Checks, "; ")},

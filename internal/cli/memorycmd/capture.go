@@ -26,7 +26,7 @@ func captureCommand(env *command.Env, on bool) *cobra.Command {
 			"To stop it: prism disable"
 	}
 	cmd.ValidArgs, cmd.Args = []string{"hook"}, cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs)
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := m.SetCapture(ctx, on); err != nil {
 			return err
 		}

@@ -40,7 +40,7 @@ func extractCommand(env *command.Env) *cobra.Command {
 	extractor := extractorFlag(cmd)
 	batches := cmd.Flags().Int("batches", usualBatches, "the most batches, of two model calls each")
 	background := cmd.Flags().Bool("background", false, "do what a hook starts: due reviews, one batch and maintenance")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		var counts extract.Counts
 		err := command.Positive("batches", *batches)
 		if err == nil && *background {
@@ -62,7 +62,7 @@ func reviewCommand(env *command.Env) *cobra.Command {
 	}
 	extractor := extractorFlag(cmd)
 	session := cmd.Flags().String("session", "", "the session's ID, if not the latest")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		counts, err := extractor(m).Review(ctx, *session)
 		if err != nil {
 			return err
@@ -77,7 +77,7 @@ func unlockCommand(env *command.Env) *cobra.Command {
 		Long: "End the pause that follows an extraction, which grows with each failure. " +
 			"The lock itself ends with its process.",
 	}
-	return withMemory(env, cmd, func(_ context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(_ context.Context, m *memory.Memory, _ []string) error {
 		if err := m.Resume(); err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func logCommand(env *command.Env) *cobra.Command {
 	decided := cmd.Flags().Bool("extractions", false, "show the decisions on candidates")
 	rejected := cmd.Flags().Bool("rejected", false, "show the rejections, with the gates that failed")
 	insights := cmd.Flags().Bool("insights", false, "show what reviews found")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := command.Positive("last", *last); err != nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func statsCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "stats", Short: "Show how agents use the memory", Args: cobra.NoArgs}
 	days := cmd.Flags().Int("days", 30, "how far to look back")
 	limit := cmd.Flags().Int("limit", 10, "the most engrams in a list")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if err := cmp.Or(command.Positive("days", *days), command.Positive("limit", *limit)); err != nil {
 			return err
 		}

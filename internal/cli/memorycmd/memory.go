@@ -20,7 +20,7 @@ const projectFlag = "project"
 type memoryRun func(ctx context.Context, m *memory.Memory, args []string) error
 
 // withMemory gives a command the memory of this project, or of the one that --project names.
-func withMemory(env *command.Env, cmd *cobra.Command, run memoryRun) *cobra.Command {
+func withMemory(cmd *cobra.Command, run memoryRun) *cobra.Command {
 	other := cmd.Flags().String(projectFlag, "", "the name or ID of another project")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		m, err := memory.Open(".")
@@ -71,7 +71,7 @@ func listEngramsCommand(env *command.Env) *cobra.Command {
 		Use: "list", Short: "List the project's and the global engrams, by falling confidence", Args: cobra.NoArgs,
 	}
 	all := cmd.Flags().Bool("all", false, "include the archived")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		states := []memory.State{memory.Active, memory.Proposed}
 		if *all {
 			states = append(states, memory.Archived)
@@ -89,7 +89,7 @@ func showEngramCommand(env *command.Env) *cobra.Command {
 		Use: "show ID", Short: "Print an engram with its evidence",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: CompleteEngram,
 	}
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engram, err := m.Get(ctx, args[0])
 		if err != nil {
 			return err
@@ -101,7 +101,7 @@ func showEngramCommand(env *command.Env) *cobra.Command {
 func searchCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "search WORDS...", Short: "Search the engrams", Args: cobra.MinimumNArgs(1)}
 	limit := cmd.Flags().Int("limit", 5, "the most to show")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engrams, err := m.Search(ctx, strings.Join(args, " "), *limit)
 		if err = cmp.Or(command.Positive("limit", *limit), err); err != nil {
 			return err
@@ -112,7 +112,7 @@ func searchCommand(env *command.Env) *cobra.Command {
 
 func exportCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "export FOLDER", Short: "Write the engrams as Markdown files", Args: cobra.ExactArgs(1)}
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		exported, err := m.Export(ctx, args[0])
 		if err != nil {
 			return err
@@ -133,7 +133,7 @@ func importCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import PATH...", Short: "Read engrams from Markdown files, or folders of them", Args: cobra.MinimumNArgs(1),
 	}
-	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return command.PersonOnly(withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		stored, err := m.Import(ctx, args...)
 		if err != nil {
 			return err
@@ -161,7 +161,7 @@ func importNotice(imported memory.Import) string {
 
 func projectsCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "projects", Short: "List the projects that the memory knows", Args: cobra.NoArgs}
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		projects, err := m.Projects(ctx)
 		if err != nil {
 			return err

@@ -43,7 +43,7 @@ func analyzeSessionsCommand(env *command.Env) *cobra.Command {
 	source := flags.String("source", "all", "claude, cursor, codex or all")
 	list := flags.Bool("list", false, "list the sessions, and write nothing")
 	extracting := flags.Bool("extract", false, "run an extraction afterwards")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		err := narrowSelection(&selection, *source, *since)
 		if err == nil && selection.Everywhere {
 			err = command.RequirePerson(cmd, args)

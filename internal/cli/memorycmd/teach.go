@@ -22,7 +22,7 @@ func learnCommand(env *command.Env) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	scope := cmd.Flags().String("scope", string(memory.InProject), "project, or global for all of your projects")
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		text, err := env.Words("text", args)
 		if err != nil {
 			return err
@@ -70,7 +70,7 @@ func editCommand(env *command.Env, cmd *cobra.Command, edit engramEdit) *cobra.C
 	if cmd.ValidArgsFunction = CompleteEngram; cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
-	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
+	return command.PersonOnly(withMemory(cmd, func(ctx context.Context, m *memory.Memory, args []string) error {
 		engram, said, err := edit(ctx, m, args)
 		if err != nil {
 			return err

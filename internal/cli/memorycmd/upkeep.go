@@ -29,7 +29,7 @@ func quietFlag[T any](env *command.Env, cmd *cobra.Command) func(T, string) erro
 func syncCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{Use: "sync", Short: "Rewrite the context files that hosts load", Args: cobra.NoArgs}
 	report := quietFlag[memory.Synced](env, cmd)
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		synced, err := m.Sync(ctx)
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ func maintainCommand(env *command.Env) *cobra.Command {
 		Use: "maintain", Short: "Archive what has lapsed, and delete what has expired", Args: cobra.NoArgs,
 	}
 	report := quietFlag[memory.Maintenance](env, cmd)
-	return withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		done, err := m.Maintain(ctx)
 		if err != nil {
 			return err
@@ -65,7 +65,7 @@ type eraser func(*memory.Memory, context.Context) error
 func eraseCommand(env *command.Env, cmd *cobra.Command, said string, erase eraser) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	yes := cmd.Flags().Bool("yes", false, "do not ask")
-	return command.PersonOnly(withMemory(env, cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
+	return command.PersonOnly(withMemory(cmd, func(ctx context.Context, m *memory.Memory, _ []string) error {
 		if m.Project.ID == memory.GlobalID && !cmd.Flags().Changed(projectFlag) {
 			return fault.Misuse("this is not a git repository, so there is no project's memory to delete",
 				"prism memory projects")

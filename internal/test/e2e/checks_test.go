@@ -126,7 +126,8 @@ func TestARunawayCheckLeavesNothingBehind(t *testing.T) {
 	if runtime.GOOS == "linux" {
 		forks += "setsid sleep 600 & echo $! >> ../runs; "
 	}
-	step := p.Approved(task(forks+"test -f new.txt || { trap '' TERM; yes flood | head -c 50000000; sleep 600; }", "timeout: 6s"))
+	step := p.Approved(task(forks+"test -f new.txt || { trap '' TERM; yes flood | head -c 50000000; sleep 600; }",
+		"timeout: 6s"))
 	refusal := p.Rejected(fault.CheckFailed, step, did)
 	assert.Contains(t, problemText(refusal), "stopped at its deadline of 6s")
 	assert.Less(t, len(problemText(refusal)), 4000)
@@ -155,14 +156,16 @@ func TestAPassAfterAFailureOnTheSameTreeIsFlaky(t *testing.T) {
 
 func TestWhatACheckWritesIsNoPartOfTheTree(t *testing.T) {
 	p := project(t)
-	const writes = "mkdir -p .cache; echo $$ > .cache/$$.py; echo $$ > new.out; echo $$ > stamp.txt; echo same > cover.out; mkdir -p reports; echo > reports/run.txt"
+	const writes = "mkdir -p .cache; echo $$ > .cache/$$.py; echo $$ > new.out; echo $$ > stamp.txt; " +
+		"echo same > cover.out; mkdir -p reports; echo > reports/run.txt"
 	step := p.Approved(task(writes + "; test -f new.txt"))
 	p.Write("new.txt", "new")
 	p.Write("stamp.txt", "from the agent's own test run")
 	p.Write("cover.out", "same\n")
 	p.Write("__pycache__/a.pyc", "likewise")
 	review := p.Submit(step, did)
-	assert.Contains(t, review.Brief, "written by checks (`git add` brings one in): .cache, cover.out, new.out, reports/run.txt, stamp.txt")
+	assert.Contains(t, review.Brief,
+		"written by checks (`git add` brings one in): .cache, cover.out, new.out, reports/run.txt, stamp.txt")
 
 	p.Sh(writes) // the reviewer runs the tests too
 	p.Submit(review, accept)

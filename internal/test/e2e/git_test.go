@@ -30,7 +30,8 @@ func TestTheCommitHoldsTheStorysPathsOnly(t *testing.T) {
 	p.Write("stashed.txt", "stashed")
 
 	gate := p.Gate(tasks(1))
-	assert.Contains(t, gate.Brief, "Already modified, and not Prism's to commit: i.txt, modified.txt, staged.txt, stashed.txt, untracked.txt")
+	assert.Contains(t, gate.Brief,
+		"Already modified, and not Prism's to commit: i.txt, modified.txt, staged.txt, stashed.txt, untracked.txt")
 	step := p.Approve(gate)
 	p.Git("stash", "push", "--", "stashed.txt")
 	p.Write("dossier à part/-é \"x\".txt", "accents")
@@ -40,10 +41,12 @@ func TestTheCommitHoldsTheStorysPathsOnly(t *testing.T) {
 	gitFiles := p.Sh("find .git -type f | sort; cksum .git/index")
 	verify := p.Work(step)
 	assert.NotRegexp(t, "staged|modified.txt|untracked|stashed", verify.Brief)
-	assert.Equal(t, gitFiles, p.Sh("find .git -type f | sort; cksum .git/index"), "nothing is written to .git before the commit")
+	assert.Equal(t, gitFiles, p.Sh("find .git -type f | sort; cksum .git/index"),
+		"nothing is written to .git before the commit")
 
 	p.Submit(verify, pass)
-	assert.ElementsMatch(t, []string{"[id].txt", "dossier à part/-é \"x\".txt", "link", "old.txt", "task-001.txt"}, committed(p))
+	assert.ElementsMatch(t, []string{"[id].txt", "dossier à part/-é \"x\".txt", "link", "old.txt", "task-001.txt"},
+		committed(p))
 	assert.Equal(t, status, p.Git("status", "--porcelain"))
 	assert.Equal(t, staged, p.Git("diff", "--cached"))
 	assert.Equal(t, "staged, and edited again", p.Read("staged.txt"))
@@ -134,11 +137,13 @@ func TestWhenPrismCannotCommitTheStoryClosesAndTheEpicWaits(t *testing.T) {
 	for name, each := range map[string]struct{ before, obstruct, clear, reason string }{
 		"earlier edits": {before: "echo mine > task-001.txt", reason: "also holds edits from before the Story"},
 		"a hook": {
-			obstruct: `mkdir -p .git/hooks; printf '#!/bin/sh\necho no way >&2; exit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`,
-			clear:    "rm .git/hooks/pre-commit", reason: "no way",
+			obstruct: `mkdir -p .git/hooks; printf '#!/bin/sh\necho no way >&2; exit 1' > .git/hooks/pre-commit; ` +
+				`chmod +x .git/hooks/pre-commit`,
+			clear: "rm .git/hooks/pre-commit", reason: "no way",
 		},
 		// Permissions do not stop root, but a lock that cannot be taken is what git meets either way.
-		"a read-only .git": {obstruct: "ln -s nowhere .git/index.lock; chmod -R a-w .git", clear: "chmod -R u+w .git; rm .git/index.lock", reason: "index.lock"},
+		"a read-only .git": {obstruct: "ln -s nowhere .git/index.lock; chmod -R a-w .git",
+			clear: "chmod -R u+w .git; rm .git/index.lock", reason: "index.lock"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := project(t)
