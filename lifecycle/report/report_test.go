@@ -110,7 +110,7 @@ func TestHostileTextIsShownAsItWasTyped(t *testing.T) {
 
 func TestACheckIsShownAsItRan(t *testing.T) {
 	for _, check := range []string{
-		"test a < b | c", `test 'a\|b' \\| c`, "test `a` ``b``", "test <!-- &amp; *a*", "test a\ntest ``` | b",
+		"test a < b | c", `test 'a\|b' \\| c`, "test `a` ``b``", "test <!-- &amp; *a*", "test a\ntest '```' | b",
 	} {
 		shown := rendered(t, reportOf(t, "plain", check, 1))
 		assert.Equal(t, 2, strings.Count("\n"+strings.Join(shown["code"], "\n\n")+"\n", "\n"+prose.OneLine(check)+"\n"),
