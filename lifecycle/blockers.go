@@ -15,6 +15,8 @@ func (d *decision) blockerOf(it *item.Item) *blocker.Blocker {
 	switch found := d.blockerInStore(it); {
 	case found != nil || !it.Step().NeedsApproval():
 		return found
+	case it.IsEpic() && it.Step().Closes():
+		return cmp.Or(d.uncommittedStory(it), d.unlanded(it, it.Live()))
 	case it.IsEpic():
 		return d.uncommittedStory(it)
 	default:
@@ -100,7 +102,7 @@ func unfounded(story *item.Item) *blocker.Blocker {
 func (d *decision) uncommittedStory(epic *item.Item) *blocker.Blocker {
 	for _, story := range epic.Children {
 		outcome := story.Record.Outcome
-		if outcome != nil && len(outcome.Commit.Paths) > 0 && d.facts.Pending(outcome.Commit) {
+		if outcome != nil && len(outcome.Commit.Paths) > 0 && !story.Open() && d.facts.Pending(outcome.Commit) {
 			return blocker.Uncommitted(story.ID, outcome.Commit)
 		}
 	}

@@ -61,3 +61,11 @@ func (c Catalog) Begun(snapshot record.Snapshot, flow *workflow.Workflow, reques
 func (c Catalog) Related(all []record.Issue, id string) record.Snapshot {
 	return item.Related(workflow.Catalog(c), all, id)
 }
+
+// WorkingIn is the ID of the Story that holds a work tree, or "".
+func (c Catalog) WorkingIn(snapshot record.Snapshot, root string) string {
+	if story := newDecision(c.graph(snapshot, nil), nil).holderOf(root); story != nil {
+		return story.ID
+	}
+	return ""
+}

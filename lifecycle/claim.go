@@ -37,7 +37,7 @@ func (d *decision) testClaim(it *item.Item, pass func(*record.Claim) *fault.Refu
 	case d.query || d.orderChecks(it, claim.At):
 		return position{Item: it, state: view.Running}
 	}
-	failed := lists.Filter(d.results(it.DueChecks()), record.CheckRun.Failed)
+	failed := lists.Filter(d.results(it, it.DueChecks()), record.CheckRun.Failed)
 	switch {
 	case len(failed) > 0 || !claim.Checked && claim.NoChange == "" && d.unchanged(it):
 		d.dropClaim(it, claim, failed)
@@ -54,7 +54,7 @@ func (d *decision) testClaim(it *item.Item, pass func(*record.Claim) *fault.Refu
 }
 
 func (d *decision) unchanged(it *item.Item) bool {
-	return d.tree(it).ID == it.Subject().Record.Rejected || len(d.facts.Changes(it.Since()).Paths) == 0
+	return d.tree(it).ID == it.Subject().Record.Rejected || len(d.changedSoFar(it)) == 0
 }
 
 // dropClaim returns to the implementer, whose ticket stays valid. With no failed check, nothing had changed.

@@ -29,6 +29,8 @@ type Decision struct {
 	Lessons []Lesson
 	// StopChecks names an item whose running checks no longer matter.
 	StopChecks string
+	// Released lists the items that have ended.
+	Released []Release
 	// Setback is the answer to work that was taken, and then did not stand.
 	Setback *fault.Refusal
 	// Job or Commit must be carried out, and then there is another decision to make, on the event Then.
@@ -36,6 +38,12 @@ type Decision struct {
 	Commit *change.CommitOrder
 	Then   Event
 	Step   view.Step
+}
+
+// Release lets go of what was kept for an item, but for the edits that wait for their commit.
+type Release struct {
+	Item     string
+	Awaiting []record.Edit
 }
 
 // decision is one under way, or a query.
@@ -49,6 +57,9 @@ type decision struct {
 	byPerson bool
 	reader   reader
 	prepared map[*item.Item]bool
+	// justBegun is the Story whose base this decision has marked, and after the one that it has closed on its way.
+	justBegun *item.Item
+	after     *view.Ending
 	// flaw is set by must.
 	flaw *fault.Refusal
 }
@@ -96,25 +107,23 @@ func (d *decision) decide(id string, event Event) *fault.Refusal {
 	}
 	// Sending an artifact again is harmless, and lets the submitter hear how the checks ended.
 	_, submitted := event.(Submit)
-	if d.made.Then = event; !submitted {
+	_, commits := event.(CommitVerified)
+	if d.made.Then = event; !submitted && !commits {
 		d.made.Then, _ = event.(Look)
 	}
-	if d.made.Job != nil || d.made.Commit != nil {
-		d.made.Step = d.describe(position{Item: it, state: view.Running}, nil)
-		return nil
+	at := position{Item: it, state: view.Running}
+	if d.made.Job == nil && d.made.Commit == nil {
+		at = d.locate(it)
 	}
-	next, after := it, (*view.Ending)(nil)
 	if epic := it.Epic(); submitted && it.At == workflow.Done && epic != nil {
 		if d.prepare(epic); epic.Unreadable == nil && epic.Step().NeedsApproval() {
-			d.fireDueRules(epic) // it may have been prepared while the Story was still open
-			next, after, d.reader = epic, view.EndingOf(it), reader{}
+			at = d.goOnAfter(it)
 		}
 	}
-	at := d.locate(next)
 	if at.Unreadable != nil {
 		return at.Unreadable
 	}
-	if d.made.Step = d.describe(at, after); !submitted || at.Item != it {
+	if d.made.Step = d.describe(at, d.after); !submitted || at.Item != it {
 		d.made.Setback = nil // the next brief tells of it
 	}
 	return nil

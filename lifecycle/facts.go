@@ -24,27 +24,41 @@ type Facts interface {
 	// Recall lists what the project has learned that bears on a topic, as much as a brief is to hold.
 	Recall(topic Topic) []string
 
-	// Tree is the work tree as it is now, without files that checks are known to write.
-	Tree(byproducts []string) change.Tree
+	// WorkTree is the work tree as far as it is in a scope.
+	WorkTree(scope change.Scope) WorkTree
+	// Pending reports whether the paths of a commit that could not be made still await one.
+	Pending(commit record.Commit) bool
+	// Presence finds a closed Story's change in this work tree.
+	Presence(story string, commit record.Commit) change.Presence
+}
+
+// WorkTree answers what a decision needs to know of one item's tree.
+type WorkTree interface {
+	Tree() change.Tree
 	// Changes lists what was changed here, rather than pulled in, between a mark and Tree.
 	Changes(since record.Mark) change.Changes
 	// Diff is Changes with its text.
 	Diff(since record.Mark) change.Diff
 	// Moved is the difference from an earlier tree to Tree.
 	Moved(tree string) change.Diff
-	// Pending reports whether the paths of a commit that could not be made still await one.
-	Pending(commit record.Commit) bool
+	// Vanished lists the paths of those edits of which Tree has nothing left.
+	Vanished(edits []record.Edit) []string
 
 	// Result is the latest result of a check on Tree.
 	Result(check record.Check) (record.Result, bool)
 	// Proof is the result of a check's control run for the changes since a mark.
 	Proof(check record.Check, since record.Mark) (record.Proof, bool)
+	// Hooked is the answer of the commit's hooks, and Trial how some checks did on exactly Tree.
+	Hooked(order change.HookOrder) (change.Hooked, bool)
+	Trial(checks []record.Check) (change.Trial, bool)
+	// Committed is what came of the order to commit that the previous decision gave, or nil.
+	Committed() *record.Commit
 }
 
 // Settings are the project's choices that bear on a decision.
 type Settings struct {
-	Checks []string
+	record.Settings
+	Checks, Setup []string
 	// Signed is set when only signed approvals count.
 	Signed bool
-	Proof  bool
 }

@@ -5,13 +5,15 @@ import (
 	"time"
 
 	"prism/internal/lists"
+	"prism/lifecycle/change"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
 )
 
-// Job is a set of approved checks that must run before a decision can be made.
+// Job is what must run before a decision can be made.
 type Job struct {
 	Item   string         `json:"item"`
+	Scope  change.Scope   `json:"scope"`
 	Checks []record.Check `json:"checks"`
 	// Fresh is the time before which a failure does not count and the check runs again.
 	Fresh time.Time `json:"fresh"`
@@ -19,28 +21,30 @@ type Job struct {
 	Since *record.Mark `json:"since,omitempty"`
 	// Prove asks for the control run of the one check.
 	Prove bool `json:"prove,omitempty"`
+	// Trial asks for the checks on exactly the tree, and Hooks for the commit's hooks in place of any.
+	Trial bool              `json:"trial,omitempty"`
+	Hooks *change.HookOrder `json:"hooks,omitempty"`
 }
 
 // Done reports whether the job has nothing more to do for a check.
-func (j Job) Done(check record.Check, facts Facts) bool {
-	result, known := facts.Result(check)
+func (j Job) Done(check record.Check, tree WorkTree) bool {
+	result, known := tree.Result(check)
 	if known && result.Failed() {
 		return !result.Started.Before(j.Fresh)
 	}
 	if known && j.Prove {
-		_, known = facts.Proof(check, *j.Since)
+		_, known = tree.Proof(check, *j.Since)
 	}
 	return known
 }
 
 // orderChecks orders a job if any check that the step waits for has no result that counts, and reports whether it did.
 func (d *decision) orderChecks(it *item.Item, fresh time.Time) bool {
-	d.tree(it)
-	job := Job{Item: it.ID, Checks: it.DueChecks(), Fresh: fresh, Prove: d.whyUnprovable(it) == ""}
+	job := Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.DueChecks(), Fresh: fresh, Prove: d.whyUnprovable(it) == ""}
 	if it.Record.Work != nil {
 		job.Since = new(it.Since())
 	}
-	due := slices.ContainsFunc(job.Checks, func(check record.Check) bool { return !job.Done(check, d.facts) })
+	due := slices.ContainsFunc(job.Checks, func(check record.Check) bool { return !job.Done(check, d.workTree(it)) })
 	if due {
 		d.made.Job = &job
 	}
@@ -48,9 +52,9 @@ func (d *decision) orderChecks(it *item.Item, fresh time.Time) bool {
 }
 
 // results are those of some checks on the current tree.
-func (d *decision) results(checks []record.Check) []record.CheckRun {
+func (d *decision) results(it *item.Item, checks []record.Check) []record.CheckRun {
 	return lists.Map(checks, func(check record.Check) record.CheckRun {
-		result, _ := d.facts.Result(check)
+		result, _ := d.workTree(it).Result(check)
 		return record.CheckRun{Check: check, Result: result}
 	})
 }
@@ -63,7 +67,7 @@ func (d *decision) whyUnprovable(it *item.Item) string {
 		return "it is no Task"
 	case task.Entry().Check.Run == "":
 		return "it has no command, so nothing was run"
-	case !d.facts.Settings().Proof:
+	case !d.settingsOf(it).Proves():
 		return "proof is off in this project"
 	case it.Notes().Since == nil && slices.ContainsFunc(it.Children, finished):
 		return "its changes can no longer be told from those of earlier Tasks"
@@ -76,6 +80,6 @@ func (d *decision) proof(it *item.Item) record.Proof {
 	if reason := d.whyUnprovable(it); reason != "" {
 		return record.Proof{Reason: reason}
 	}
-	proof, _ := d.facts.Proof(it.Subject().Entry().Check, it.Since())
+	proof, _ := d.workTree(it).Proof(it.Subject().Entry().Check, it.Since())
 	return proof
 }

@@ -43,6 +43,7 @@ func (d *decision) gate(it *item.Item) *view.Gate {
 	gate.Terminal, gate.Display.Criteria = d.approveCommand(it), gate.Display.Criteria || d.reader.criteria
 	cautions := &gate.Cautions
 	cautions.Omitted = lists.Without(d.projectChecks(), append(it.Checks(), record.Skipped(it.Record.Skips)...))
+	cautions.Settings = d.facts.Settings().ChangedFrom(d.settingsOf(it))
 	if work := it.Record.Work; work != nil && !work.Provisional {
 		cautions.Earlier = slices.Sorted(maps.Keys(work.Modified))
 		if work.Root == d.facts.Place().Root {
@@ -98,6 +99,7 @@ func (e Approve) apply(d *decision, it *item.Item) *fault.Refusal {
 	m.Grant = grant
 	if d.fire(it, m, func(workflow.Rule) {
 		it.Record.Approval, it.Record.Seen = &grant, &plan
+		it.Record.Settings = new(d.facts.Settings().Settings)
 		it.Record.Repaired = nil // the new plan may want otherwise
 		it.Notes().Claim = nil   // an old one could close a Task before this approval is saved
 		resetLoops(it)

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/item"
+	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
 )
 
@@ -20,7 +21,21 @@ func (delivering) exhausted(it *item.Item) *blocker.Blocker {
 	return nil
 }
 
-func (delivering) advance(d *decision, it *item.Item) position { return d.locate(it.Current()) }
+func (delivering) advance(d *decision, it *item.Item) position {
+	story := it.Current()
+	at := d.locate(story)
+	if story.At == workflow.Done && !story.Open() {
+		return d.goOnAfter(story)
+	}
+	return at
+}
+
+// goOnAfter finds the step of an Epic whose Story has just closed.
+func (d *decision) goOnAfter(story *item.Item) position {
+	d.after, d.reader = view.EndingOf(story), reader{worker: d.reader.worker}
+	d.fireDueRules(story.Epic()) // it was prepared while the Story was still open
+	return d.locate(story.Epic())
+}
 
 // delivered is the Story that an Epic is delivering, or nil.
 func delivered(it *item.Item) *item.Item {

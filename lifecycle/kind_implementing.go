@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"prism/internal/fault"
-	"prism/internal/lists"
 	"prism/lifecycle/artifact"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/brief"
@@ -47,7 +46,7 @@ func (implementing) advance(d *decision, it *item.Item) position {
 func (implementing) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts {
 	v := workOf(it)
 	if !d.reader.continuing {
-		v.Changed = d.facts.Changes(it.Since()).Paths
+		v.Changed = d.changedSoFar(it)
 	}
 	return words.Work(v)
 }
@@ -87,10 +86,11 @@ func (d *decision) finishTask(it *item.Item, review *move) *record.Completion {
 	tree := d.tree(it)
 	completion := &record.Completion{
 		Tree: tree.ID, Check: it.Subject().Entry().Check, Proof: d.proof(it), Reviewed: review != nil,
-		Flaky: slices.ContainsFunc(d.results(it.DueChecks()), func(run record.CheckRun) bool { return run.Flaky }),
+		Edits: firstFew(d.workTree(it).Changes(it.Since()).Edits), Round: len(it.Record.Earlier),
+		Flaky: slices.ContainsFunc(d.results(it, it.DueChecks()), func(run record.CheckRun) bool { return run.Flaky }),
 	}
 	task := endRound(it, review, workflow.Done)
-	task.Record.Byproducts = append(task.Record.Byproducts, lists.Without(tree.Byproducts, it.Byproducts())...)
+	task.Record.Byproducts = append(task.Record.Byproducts, newByproducts(it, tree)...)
 	task.Status, task.Record.Completion = record.StatusClosed, completion
 	task.Record.Findings, task.Record.Rejected = nil, ""
 	d.markHere(it)

@@ -7,6 +7,7 @@ import (
 	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/lifecycle/artifact"
+	"prism/lifecycle/blocker"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
@@ -18,7 +19,7 @@ import (
 // Judging is the kind of the verdict on a whole Story or Epic.
 var Judging Kind = judging{}
 
-type judging struct{ agentStep }
+type judging struct{}
 
 func (judging) Traits() workflow.Traits {
 	return workflow.Traits{Stage: workflow.AfterGate, By: workflow.Agent, Judges: true}
@@ -28,7 +29,17 @@ func (judging) schema(flow *workflow.Workflow, step workflow.Step) *artifact.Sch
 	return artifact.VerdictSchema(flow, step)
 }
 
+func (judging) exhausted(it *item.Item) *blocker.Blocker {
+	if rejection := it.Record.Rejection; rejection != nil && rejection.Repeated {
+		return blocker.RejectedTwice(it.ID, *rejection, brief.Rejection(it.ID, *rejection))
+	}
+	return nil
+}
+
 func (judging) advance(d *decision, it *item.Item) position {
+	if verdict := it.Verdict(); verdict != nil {
+		return d.closeStory(it, verdict)
+	}
 	if !d.query && d.orderChecks(it, time.Time{}) {
 		return position{Item: it, state: view.Running}
 	}
@@ -40,6 +51,9 @@ func (judging) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts
 		Plan: view.PlanOf(it), Evidence: d.evidence(it),
 		Repaired: it.Record.Repaired, Objections: it.Record.Objections, Earlier: it.Record.Earlier,
 	}
+	if rejection := it.Record.Rejection; rejection != nil && !rejection.NeedsRepair() {
+		v.Rejection = rejection
+	}
 	if it.IsEpic() {
 		v.Stories = lists.Map(it.Live(), view.DeliveredBy)
 	} else {
@@ -50,6 +64,9 @@ func (judging) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts
 
 func (judging) take(s *submission) *fault.Refusal {
 	it := s.it
+	if it.Verdict() != nil {
+		return s.stale() // another is on its way to the commit
+	}
 	evidence, found := s.artifact.CheckVerdict(it.RequirementIDs())
 	if refusal := s.invalid(found...); refusal != nil {
 		return refusal
@@ -60,33 +77,16 @@ func (judging) take(s *submission) *fault.Refusal {
 	if passed, refusal := s.requirePasses(); !passed {
 		return refusal
 	}
-	work, results := it.Record.Work, s.results(it.Checks())
-	if work != nil && s.Committed == nil {
-		tasks := lists.Map(lists.Map(it.Live(), view.ChildOf), brief.TaskResult)
-		s.made.Commit = &change.CommitOrder{
-			Item: it.ID, Message: cmp.Or(s.artifact.CommitMessage, it.Title), Since: work.Mark,
-			Plan: it.Plan(), Grant: *it.Record.Approval, Results: append(lists.Map(results, brief.Result), tasks...),
+	m := s.move(workflow.OnAccept, cmp.Or(s.artifact.Summary, findingsText(s.artifact.Findings)))
+	return s.fire(it, m, func(rule workflow.Rule) {
+		if rule.To == workflow.Done {
+			s.finish(it, s.outcome(it, evidence))
+			return
 		}
-		return nil
-	}
-	why := cmp.Or(s.artifact.Summary, findingsText(s.artifact.Findings))
-	return s.fire(it, s.move(workflow.OnAccept, why), func(workflow.Rule) {
-		outcome := &record.Outcome{Tree: s.tree(it).ID, Evidence: evidence, Passed: it.Checks()}
-		for _, run := range results {
-			if run.Flaky {
-				outcome.Flaky = append(outcome.Flaky, run.Check)
-			}
+		it.Notes().Verdict = &record.Verdict{
+			For: it.Ticket(), Tree: s.tree(it).ID, Sent: m.sent, By: m.by, At: s.At, Why: m.why, Evidence: evidence,
+			Message: change.Message(cmp.Or(s.artifact.CommitMessage, it.Title), it.ID),
 		}
-		if work != nil {
-			files := s.facts.Diff(work.Mark).Files
-			outcome.Commit, outcome.Unforeseen = *s.Committed, unforeseen(it, files)
-			outcome.Files = lists.Map(files, func(file change.FileDiff) record.FileStat { return file.FileStat })
-			it.Record.Byproducts = append(it.Record.Byproducts, lists.Without(s.tree(it).Byproducts, it.Byproducts())...)
-		}
-		it.Record.Outcome, it.Record.Repaired, it.Record.Objections = outcome, nil, nil
-		s.made.Lessons = append(s.made.Lessons, Lesson{Item: it.ID, Event: workflow.OnAccept, Topic: s.topic(it)})
-		s.releaseWorkTree(it)
-		*it.Notes() = record.Notes{}
 	})
 }
 

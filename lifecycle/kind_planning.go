@@ -97,6 +97,9 @@ func (planning) take(s *submission) *fault.Refusal {
 	refusal := s.fire(it, s.move(workflow.OnArtifact, ""), func(workflow.Rule) {
 		it.Description, it.Acceptance, it.Design, it.Record = draft.Description, draft.Acceptance, draft.Design, draft.Record
 		it.Record.Home, it.Record.Rounds, s.reader.sent = s.facts.Place().Root, 0, last
+		if last == workflow.Children && !it.IsEpic() {
+			it.Record.Setup = s.facts.Settings().Setup
+		}
 		it.Notes().Claim = nil // or its failed check would be this plan's refusal
 	})
 	// The artifact does for every later step whose sections it has sent or kept.

@@ -27,7 +27,7 @@ type Lesson struct {
 func (d *decision) topic(it *item.Item) Topic {
 	topic := Topic{Text: prose.Lines(it.Record.Request, it.Description), Files: it.Record.Scope}
 	if it.Record.Work != nil && it.Step().Traits().Judges {
-		topic.Files = slices.Concat(topic.Files, d.facts.Changes(it.Since()).Paths)
+		topic.Files = slices.Concat(topic.Files, d.changedSoFar(it))
 	}
 	if task := it.Subject(); task != it {
 		topic.Text = prose.Lines(task.Title, topic.Text)

@@ -22,6 +22,7 @@ func wrongStep(it *item.Item, verb string) *fault.Refusal {
 }
 
 func resetLoops(it *item.Item) {
+	it.Record.Rejection = nil
 	for _, each := range append([]*item.Item{it}, lists.Filter(it.OpenChildren(), (*item.Item).IsTask)...) {
 		if each.Record.Rounds+each.Record.Failures > 0 {
 			each.Record.Rounds, each.Record.Failures = 0, 0
@@ -65,27 +66,46 @@ func (d *decision) refine(it *item.Item, m move) *fault.Refusal {
 }
 
 // Retry gives an exhausted loop its rounds back, or lets a Story go on in this work tree and branch.
-type Retry struct{}
+type Retry struct {
+	// NoCommit lets a Story whose commit was refused close without one.
+	NoCommit bool
+}
 
-func (Retry) apply(d *decision, it *item.Item) *fault.Refusal {
+func (e Retry) apply(d *decision, it *item.Item) *fault.Refusal {
 	d.byPerson = true
-	at := d.locate(it)
-	it, found := at.Item, at.blocker
+	found := d.blockerOf(it)
+	if story := delivered(it); found == nil && story != nil {
+		d.prepare(story)
+		return e.apply(d, story)
+	}
 	switch {
-	case found == nil:
+	case it.Unreadable != nil:
+		return it.Unreadable
+	case e.NoCommit && (it.Record.Rejection == nil || !it.Open()):
+		return fault.Refuse(fault.WrongStep, remedy.Next(it.ID), "no commit of %s has been refused", it.ID)
+	case e.NoCommit && found == nil:
+		found = &blocker.Blocker{Kind: blocker.Exhausted, Cause: "the commit was refused"}
+	case found == nil || !it.Open():
 		return fault.Refuse(fault.WrongStep, remedy.Next(it.ID), "%s is not blocked, so there is nothing to retry", it.ID)
-	case found.Kind != blocker.Exhausted && !found.Misplaced():
+	case found.Kind != blocker.Exhausted && found.Kind != blocker.Lacking && !found.Misplaced():
 		return found.Refusal()
 	}
 	m := moveOn(workflow.OnRetry, d.facts.Actor(), prose.FirstLine(found.Cause))
 	refusal := d.fire(it, m, func(workflow.Rule) {
-		if found.Misplaced() {
+		switch {
+		case found.Misplaced():
 			d.moveHere(it)
-		} else if kindOf(it) == Delivering {
+		case found.Kind == blocker.Lacking:
+			it.Record.Waived = append(it.Record.Waived, found.Story)
+		case kindOf(it) == Delivering:
 			it.Record.Findings = nil
 		}
+		verdict := it.Verdict()
 		resetLoops(it)
 		it.Record.Revision++
+		if it.Record.Uncommitted = it.Record.Uncommitted || e.NoCommit; verdict != nil {
+			verdict.For, verdict.At = it.Ticket(), d.facts.Now() // its commit is tried again
+		}
 		it.Log(m.transition(it.At, it.At))
 	})
 	if refusal == nil {
@@ -115,7 +135,9 @@ func (e Cancel) apply(d *decision, it *item.Item) *fault.Refusal {
 type Reopen struct{ Feedback string }
 
 func (e Reopen) apply(d *decision, it *item.Item) *fault.Refusal {
-	d.byPerson = true
+	if d.byPerson = true; it.Invalid != nil {
+		return it.Invalid.Refusal()
+	}
 	if d.fire(it, moveOn(workflow.OnReopen, d.facts.Actor(), e.Feedback), func(workflow.Rule) {
 		d.teach(it, workflow.OnReopen, e.Feedback)
 		d.askForRepair(it, []record.Finding{{Text: e.Feedback}})

@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"prism/internal/lists"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/change"
@@ -8,33 +10,36 @@ import (
 	"prism/lifecycle/record"
 )
 
-// tree is the work tree, less what this item's checks have written.
-func (d *decision) tree(it *item.Item) change.Tree {
-	tree := d.facts.Tree(it.Byproducts())
-	tree.Story = it.ID
-	return tree
+func gitUnderWay(place change.Place) *blocker.Blocker {
+	if place.Operation == "" {
+		return nil
+	}
+	return blocker.UnderWay(place.Operation)
 }
 
-// markHere makes the next step's changes count from now.
-func (d *decision) markHere(it *item.Item) { it.Notes().Since = new(d.tree(it).Mark) }
-
-// blockerInWorkTree finds that a Story is not where its work began, or that another has uncommitted work there.
+// blockerInWorkTree finds that a Story is not where its work began, that its tree cannot be told or lacks what it
+// builds on, or that another Story has uncommitted work there.
 func (d *decision) blockerInWorkTree(it *item.Item) *blocker.Blocker {
 	place, work := d.facts.Place(), it.Record.Work
-	if place.Merging {
-		return blocker.Merging()
+	if found := gitUnderWay(place); found != nil {
+		return found
 	}
 	if work != nil && !work.Provisional {
-		if found := d.misplaced(it); found != nil || work.Holds {
+		if found := d.misplaced(it); found != nil {
 			return found
 		}
+		if work.Holds {
+			return d.entangled(it)
+		}
+	}
+	if found := d.unlanded(it, it.Before()); found != nil {
+		return found
 	}
 	rival := d.holderOf(place.Root)
 	if rival == nil {
 		return nil
 	}
-	d.tree(it)
-	paths := d.facts.Changes(rival.Record.Work.Mark).Uncommitted
+	paths := d.workTree(rival).Changes(rival.Record.Work.Mark).Uncommitted
 	if len(paths) == 0 {
 		return nil
 	}
@@ -42,6 +47,35 @@ func (d *decision) blockerInWorkTree(it *item.Item) *blocker.Blocker {
 	trial := newDecision(d.graph.Fresh(), d.facts)
 	rival, _ = trial.resolve(rival.ID)
 	return blocker.OccupiedBy(it.ID, rival.ID, paths, trial.blockerInStore(rival))
+}
+
+// entangled finds files in which the Story's lines cannot be told from others.
+func (d *decision) entangled(it *item.Item) *blocker.Blocker {
+	if d.query && len(it.Record.Work.Modified) == 0 {
+		return nil // a conflict alone is not worth a git status to every reader
+	}
+	tree := d.tree(it)
+	if len(tree.Conflicts) > 0 {
+		return blocker.Conflicts(tree.Conflicts)
+	}
+	if paths := tree.LeftOutAs(record.Overlap); len(paths) > 0 {
+		return blocker.Overlap(it.ID, lists.Map(paths, d.fromProject))
+	}
+	return nil
+}
+
+// unlanded finds that this work tree lacks the change of one of some Stories, which an item builds on.
+func (d *decision) unlanded(it *item.Item, stories []*item.Item) *blocker.Blocker {
+	for _, story := range stories {
+		outcome := story.Record.Outcome
+		if outcome == nil || story.Open() || story.IsEpic() || slices.Contains(it.Record.Waived, story.ID) {
+			continue
+		}
+		if found := d.facts.Presence(story.ID, outcome.Commit); !found.Here {
+			return blocker.Unlanded(it.ID, story.ID, found.Commit)
+		}
+	}
+	return nil
 }
 
 func (d *decision) misplaced(it *item.Item) *blocker.Blocker {
@@ -69,16 +103,16 @@ func (d *decision) holdWorkTree(it *item.Item) {
 	if d.query || it.IsEpic() || !it.Step().NeedsApproval() {
 		return
 	}
-	tree, work := d.tree(it), it.Record.Work
+	root, work := d.facts.Place().Root, it.Record.Work
 	if work != nil && work.Holds {
 		return
 	}
-	rival := d.holderOf(tree.Root)
-	if work == nil || work.Provisional && (work.Root != tree.Root || work.Head != tree.Head && !d.reader.continuing) {
-		it.Record.Work, it.Notes().Since = &record.Work{Mark: tree.Mark, Provisional: true}, nil
+	rival := d.holderOf(root)
+	if work == nil || work.Provisional && (work.Root != root || !d.reader.continuing && work.Head != d.tree(it).Head) {
+		it.Record.Work, it.Notes().Since = &record.Work{Mark: d.newBase(it), Provisional: true}, nil
 	}
 	// A person may approve in one work tree for an agent that works in another.
-	if elsewhere := it.Record.Home != "" && it.Record.Home != tree.Root; !d.byPerson || rival == nil && !elsewhere {
+	if elsewhere := it.Record.Home != "" && it.Record.Home != root; !d.byPerson || rival == nil && !elsewhere {
 		d.takeWorkTree(it, rival)
 	}
 }
@@ -88,7 +122,7 @@ func (d *decision) takeWorkTree(it, rival *item.Item) {
 	if rival != nil {
 		d.prepare(rival)
 		untouched := rival.Record.Work.Branch == place.Branch && len(rival.OpenChildren()) == len(rival.Live()) &&
-			len(d.facts.Changes(rival.Record.Work.Mark).Paths) == 0
+			len(d.workTree(rival).Changes(rival.Record.Work.Mark).Paths) == 0
 		rival.Record.Work.Holds, rival.Record.Work.Provisional = false, untouched
 		rival.WriteFirst() // a crash between the writes must leave no holder rather than two
 	}
@@ -101,8 +135,11 @@ func (d *decision) takeWorkTree(it, rival *item.Item) {
 
 // releaseWorkTree gives it up. Whatever the Story leaves there is no part of those that wait for it.
 func (d *decision) releaseWorkTree(it *item.Item) {
-	work := it.Record.Work
-	if work == nil || !work.Holds {
+	work, released := it.Record.Work, Release{Item: it.ID}
+	if outcome := it.Record.Outcome; outcome != nil {
+		released.Awaiting = outcome.Commit.Edits
+	}
+	if d.made.Released = append(d.made.Released, released); work == nil || !work.Holds {
 		return
 	}
 	work.Holds = false
@@ -110,7 +147,7 @@ func (d *decision) releaseWorkTree(it *item.Item) {
 		if waiting.Record.Work.Provisional {
 			d.prepare(waiting)
 			if waiting.Record.Work = nil; work.Root == d.facts.Place().Root {
-				waiting.Record.Work = &record.Work{Mark: d.tree(waiting).Mark, Provisional: true}
+				waiting.Record.Work = &record.Work{Mark: d.newBase(waiting), Provisional: true}
 			}
 		}
 	}
@@ -118,8 +155,9 @@ func (d *decision) releaseWorkTree(it *item.Item) {
 
 // moveHere binds a Story to this work tree and branch, on a person's word.
 func (d *decision) moveHere(it *item.Item) {
-	tree, work := d.tree(it), it.Record.Work
-	rival := d.holderOf(tree.Root)
+	root, work := d.facts.Place().Root, it.Record.Work
+	isHere := func(mark record.Mark) bool { return mark.Root == root }
+	rival := d.holderOf(root)
 	if rival == it {
 		rival = nil
 	}
@@ -127,8 +165,13 @@ func (d *decision) moveHere(it *item.Item) {
 	case work == nil && rival != nil:
 		it.Record.Work = &record.Work{Mark: rival.Record.Work.Mark} // the changes were this Story's all along
 		it.Record.Work.Story = it.ID
-	case work == nil || work.Root != tree.Root && d.facts.Exists(work.Root):
-		it.Record.Work = &record.Work{Mark: tree.Mark}
+	case work == nil:
+		it.Record.Work = &record.Work{Mark: d.newBase(it)}
+	case work.Root != root && slices.ContainsFunc(it.Record.Former, isHere): // what it left here is still its own
+		it.Record.Work = &record.Work{Mark: *lists.Find(it.Record.Former, isHere)}
+		it.Record.Former = append(slices.DeleteFunc(slices.Clone(it.Record.Former), isHere), work.Mark)
+	case work.Root != root && d.facts.Exists(work.Root):
+		it.Record.Work, it.Record.Former = &record.Work{Mark: d.newBase(it)}, append(it.Record.Former, work.Mark)
 	}
 	it.Notes().Since = nil
 	d.takeWorkTree(it, rival)

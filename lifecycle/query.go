@@ -37,12 +37,24 @@ func (q Query) Overview() []view.Step { return q.d.overview(q.Item) }
 
 // View is all that the item's page and its report show.
 func (q Query) View() view.Item {
+	for _, story := range append([]*item.Item{q.Item}, q.Children...) {
+		if outcome := story.Record.Outcome; outcome != nil && story.Record.Work != nil && len(outcome.Files) > 0 {
+			// A rebase gives a commit another name.
+			if found := q.d.facts.Presence(story.ID, outcome.Commit); found.Here && found.Commit != "" {
+				story.Record.Outcome = new(*outcome)
+				story.Record.Outcome.Commit = record.Commit{ID: found.Commit, Altered: outcome.Commit.Altered}
+			}
+		}
+	}
 	v, step := view.ItemOf(q.Item), q.Overview()[0]
 	if v.Card = q.d.card(step); step.State == view.AtGate && step.Story == "" {
 		v.Gate = q.d.gate(q.Item)
 	}
 	return v
 }
+
+// Scope says which changes are the item's.
+func (q Query) Scope() change.Scope { return q.d.scopeOf(q.Item) }
 
 // Document is the whole plan, unabridged.
 func (q Query) Document() string { return brief.Document(q.Title, q.Plan()) }
@@ -71,8 +83,7 @@ func (q Query) diff(since func() record.Mark) (change.Diff, *fault.Refusal) {
 	if found := q.d.misplaced(q.Item); found != nil {
 		return change.Diff{}, found.Refusal()
 	}
-	q.d.tree(q.Item)
-	return q.d.facts.Diff(since()), nil
+	return q.d.diff(q.Item, since()), nil
 }
 
 // Recheck is the job that runs the approved checks here: what the current step waits for, or else all.
@@ -89,13 +100,14 @@ func (q Query) Recheck() (Job, *fault.Refusal) {
 		return Job{}, fault.Refuse(fault.HumanRequired, way,
 			"no approval holds for the plan of %s, so none of its commands may run", it.ID)
 	}
-	job := Job{Item: it.ID, Checks: it.Checks()}
+	job := Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.Checks()}
 	if it.Open() && it.Record.Work != nil && d.misplaced(it) == nil {
 		job.Since = new(it.Since())
 		if due := it.DueChecks(); it.Claim() != nil && it.Subject() != it && len(due) > 0 {
 			job.Checks, job.Prove = due, d.whyUnprovable(it) == ""
 		}
+	} else {
+		job.Scope.Base = nil // it is not this work tree's
 	}
-	d.tree(it)
 	return job, nil
 }

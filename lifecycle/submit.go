@@ -22,8 +22,6 @@ type Submit struct {
 	Artifact []byte
 	// At is when it was sent. A check that failed before then runs again.
 	At time.Time
-	// Committed answers an earlier decision's order to commit.
-	Committed *record.Commit
 }
 
 // LikelyNeedsAll guesses whether the artifact leads to a gate or a verdict, where a partial snapshot will not do.
@@ -76,19 +74,25 @@ func (e Submit) apply(d *decision, it *item.Item) *fault.Refusal {
 		return found.Refusal()
 	}
 	d.holdWorkTree(it)
-	var refusal *fault.Refusal
-	switch s.artifact, s.found = document.Parse(Schema(it.Flow, step)); {
-	case s.artifact == nil:
+	if s.artifact, s.found = document.Parse(Schema(it.Flow, step)); s.artifact == nil {
 		return s.invalid()
-	case s.artifact.Back != nil:
-		refusal = s.goBack()
-	case step.Traits().Judges && tree != treeSuffix(d.tree(it).ID):
-		return fault.Refuse(fault.TreeChanged, remedy.Next(it.ID),
-			"files changed after this brief was written, so its verdict is void")
-	default:
-		if refusal = kindOf(it).take(s); refusal == nil {
-			d.fireDueRules(it)
+	}
+	if s.artifact.Back != nil {
+		return s.goBack()
+	}
+	if refusal := s.takeChoices(); refusal != nil {
+		return refusal
+	}
+	if step.Traits().Judges && !s.sawThisTree(tree) {
+		if len(s.artifact.Include)+len(s.artifact.Exclude) == 0 {
+			return treeChanged(it.ID)
 		}
+		d.made.Setback = treeChanged(it.ID) // the choices stand
+		return nil
+	}
+	refusal := kindOf(it).take(s)
+	if refusal == nil {
+		d.fireDueRules(it)
 	}
 	return refusal
 }

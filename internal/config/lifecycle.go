@@ -10,6 +10,8 @@ import (
 var (
 	Checks = Key{Name: "checks", Scope: Project, List: true, Usable: script.Validate,
 		Help: "Commands that every new plan runs at its end, unless it skips one with a reason."}
+	Setup = Key{Name: "setup", Scope: Project, List: true,
+		Help: "Commands that prepare a new copy of the project. A plan's gate shows them."}
 	Commit = Key{Name: "commit", Scope: Project, Choices: []string{"auto", "never"}, Default: []string{"auto"},
 		Help: "Whether Prism commits a verified Story."}
 	Approval = Key{Name: "approval", Scope: Project, Choices: []string{"any", "signed"}, Default: []string{"any"},

@@ -7,11 +7,16 @@ import (
 
 	"prism/internal/fault"
 	"prism/lifecycle"
+	"prism/lifecycle/artifact"
 	"prism/lifecycle/record"
 )
 
 // Disown keeps an artifact's file, if it lies untracked in the work tree, from counting as a change.
-func (e *Engine) Disown(file string) error {
+// A file that is no artifact may be source, named by mistake.
+func (e *Engine) Disown(file string, content []byte) error {
+	if !artifact.Resembles(content) {
+		return nil
+	}
 	file, err := filepath.Abs(file)
 	if resolved, linkErr := filepath.EvalSymlinks(file); err == nil && linkErr == nil {
 		if relative, _ := filepath.Rel(e.Repo.Root, resolved); filepath.IsLocal(relative) {
@@ -36,14 +41,14 @@ func (e *Engine) Check(ctx context.Context, id string) ([]record.CheckRun, error
 			return nil, err
 		}
 		job.Fresh = began
-		results := []record.CheckRun{}
+		results, tree := []record.CheckRun{}, f.workTree(job.Scope)
 		for _, check := range job.Checks {
-			if result, _ := f.Result(check); job.Done(check, f) {
+			if result, _ := tree.Result(check); job.Done(check, tree) {
 				results = append(results, record.CheckRun{Check: check, Result: result})
 			}
 		}
-		if len(results) == len(job.Checks) {
-			return results, nil
+		if len(results) == len(job.Checks) || f.err != nil {
+			return results, f.err
 		}
 		if _, _, err := e.runner().Run(ctx, f.order(job), began.Add(Forever)); err != nil {
 			return nil, err

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"prism/approval"
@@ -66,11 +69,11 @@ func (e *Engine) Refine(ctx context.Context, id, feedback string) (view.Step, er
 }
 
 // Retry resets an exhausted loop, or moves a Story to this work tree and branch.
-func (e *Engine) Retry(ctx context.Context, id string) (view.Step, error) {
-	if err := RequirePerson("prism retry " + id); err != nil {
+func (e *Engine) Retry(ctx context.Context, id string, retry lifecycle.Retry) (view.Step, error) {
+	if err := RequirePerson("prism retry " + id + prose.When(retry.NoCommit, " --no-commit")); err != nil {
 		return view.Step{}, err
 	}
-	return e.drive(ctx, id, lifecycle.Retry{})
+	return e.drive(ctx, id, retry)
 }
 
 // Cancel gives an item up.
@@ -84,4 +87,46 @@ func (e *Engine) Reopen(ctx context.Context, id, feedback string) (view.Step, er
 		return view.Step{}, err
 	}
 	return e.drive(ctx, id, lifecycle.Reopen{Feedback: feedback})
+}
+
+// ItemAndPaths reads the arguments [ID] PATH... of a command.
+func (e *Engine) ItemAndPaths(ctx context.Context, command string, args []string) (id string, paths []string, err error) {
+	issues, err := e.all(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	if slices.ContainsFunc(issues, func(issue record.Issue) bool { return issue.ID == args[0] }) {
+		id, args = args[0], args[1:]
+	}
+	if len(args) == 0 {
+		return "", nil, fault.Fail("prism "+command+" "+id+" PATH", "there is no path to %s", command)
+	}
+	if id == "" { // only one Story has work under way in a work tree
+		id = Catalog.WorkingIn(record.Snapshot{Issues: issues}, e.Repo.Root)
+	}
+	id, err = e.Choose(ctx, id, "prism "+command, "")
+	return id, args, err
+}
+
+// ChoosePaths includes or excludes paths, which are relative to the working folder. In an agent's shell it has
+// an agent's say.
+func (e *Engine) ChoosePaths(ctx context.Context, id string, include bool, paths []string) (view.Step, error) {
+	choice := lifecycle.ChoosePaths{Include: include, ByPerson: RequirePerson("") == nil}
+	for _, file := range paths {
+		absolute, err := filepath.Abs(file)
+		if err != nil {
+			return view.Step{}, err
+		}
+		if folder, err := filepath.EvalSymlinks(filepath.Dir(absolute)); err == nil {
+			absolute = filepath.Join(folder, filepath.Base(absolute))
+		}
+		relative, _ := filepath.Rel(e.Project, absolute)
+		choice.Paths = append(choice.Paths, filepath.ToSlash(cmp.Or(relative, absolute)))
+	}
+	return e.drive(ctx, id, choice)
+}
+
+// Commit commits the verified change of a Story that was closed without a commit.
+func (e *Engine) Commit(ctx context.Context, id, message string) (view.Step, error) {
+	return e.drive(ctx, id, lifecycle.CommitVerified{Message: message, At: time.Now()})
 }

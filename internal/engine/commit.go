@@ -1,61 +1,106 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
+	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"prism/internal/config"
 	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/git"
+	"prism/internal/lists"
+	"prism/internal/prose"
 	"prism/internal/signing/receipt"
+	"prism/lifecycle"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
+	"prism/lifecycle/remedy"
 )
 
-// commit carries out a CommitOrder. Git hooks may take long, so it has a lock of its own.
-// It returns nil if HEAD has moved since the order: another command may have made this very commit.
-func (e *Engine) commit(f *facts, order change.CommitOrder) (*record.Commit, error) {
-	lock := flock.New(e.Local.Path("commit.lock"))
-	if free, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !free {
-		return nil, &fault.Refusal{
-			Code: fault.StaleTicket, Message: "another command is committing " + order.Item, Remedy: "prism lifecycle next " + order.Item,
-		}
+// commit carries out an order. The store is locked, so that nobody cancels a Story whose branch then moves.
+func (f *facts) commit(order change.CommitOrder) error {
+	w := f.workTree(order.Scope)
+	tree, later := w.snapshot(), order.Scope.Verified != nil
+	edits, changed := tree.Uncommitted(), tree.Uncommitted()
+	if !later {
+		changed = w.Changes(*order.Scope.Base).Edits
 	}
-	defer lock.Unlock() //nolint:errcheck // the lock ends with the process anyway
-	commits := e.Config.Value(config.Commit) != "never"
-	if commits {
-		if moved, err := e.Repo.AwaitIndex(f.ctx, f.snapshot(nil).Head); moved || err != nil {
-			return nil, err
-		}
-	}
-	changed := f.change(order.Since)
 	if f.err != nil {
-		return nil, f.err
+		return f.err
 	}
-	if e.Config.Signed() && len(changed.Paths) > 0 {
-		if err := e.writeReceipt(f.ctx, order, changed); err != nil {
-			return nil, err
+	tree, err := f.withReceipt(order, tree, changed)
+	if err != nil {
+		return err
+	}
+	obstacle, commands := f.Repo.Obstacle(tree, order.Message)
+	commit := record.Commit{Altered: order.Altered, Reason: cmp.Or(order.Withheld, obstacle)}
+	switch {
+	case len(changed) == 0 && !later:
+		commit.Reason = "no file changed"
+	case len(tree.Uncommitted()) == 0:
+		commit.ID, commit.Reason = tree.Head, ""
+		if later {
+			commit.ID = cmp.Or(f.Repo.Presence(f.ctx, order.Scope.Story, commit).Commit, tree.Head)
+		}
+	case commit.Reason == "":
+		if commit.ID, commit.Reason, err = f.moveBranch(tree, edits, order); err != nil {
+			return err
 		}
 	}
-	commit := record.Commit{Reason: "the project has `commit: never`"}
-	if commits {
-		commit = changed.Commit(f.ctx, order.Item, order.Message)
+	if commit.ID == "" && len(changed)+len(edits) > 0 {
+		commit.Message, commit.Edits = order.Message, edits
+		commit.Command = strings.Join(append(commands, remedy.Commit(order.Scope.Story)), " && ")
+		if order.Withheld == "" {
+			commit.Head, commit.Paths = tree.Head, lists.Map(edits, func(edit record.Edit) string { return edit.Path })
+		}
+		if later {
+			return fault.Fail(commit.Command, "nothing was committed: %s", commit.Reason)
+		}
 	}
-	// Tidying up is no reason to leave a committed Story open.
-	_ = errors.Join(e.cache().Prune(), e.cache().ForgetByproducts(e.Repo.Root), e.Local.Prune("cache", 24*time.Hour))
-	return &commit, f.ctx.Err()
+	w.committed = &commit
+	return nil
 }
 
-// writeReceipt puts a signed Story's receipt in the work tree, and adds it to the change.
-func (e *Engine) writeReceipt(ctx context.Context, order change.CommitOrder, changed *git.Change) error {
-	described, err := receipt.Describe(ctx, e.Repo.Content, changed.Edits())
+// moveBranch returns the commit or, if git will not make one, its reason. The verified change can wait for that.
+func (f *facts) moveBranch(tree git.Snapshot, edits []record.Edit, order change.CommitOrder) (id, reason string, err error) {
+	if err := f.Repo.AwaitIndex(f.ctx); err != nil {
+		return "", "", err
+	}
+	if order.Scope.Verified != nil {
+		if lacking, err := f.Repo.Lacks(f.ctx, edits); err != nil || len(lacking) > 0 {
+			return "", "the verified text of " + prose.SomeOf(lacking, 5) + " is gone", err
+		}
+	}
+	switch id, err = f.Repo.Commit(f.ctx, tree, order.Message); {
+	case err == nil:
+		f.branchMoved, f.presence[order.Scope.Story] = true, change.Presence{Here: true, Commit: id}
+		return id, "", nil
+	case errors.Is(err, git.ErrMoved) || f.ctx.Err() != nil:
+		return "", "", err
+	default:
+		return "", err.Error(), nil
+	}
+}
+
+// withReceipt puts a signed Story's receipt in the work tree, and adds it to the commit.
+func (f *facts) withReceipt(order change.CommitOrder, tree git.Snapshot, changed []record.Edit) (git.Snapshot, error) {
+	if !f.Config.Signed() || len(changed) == 0 {
+		return tree, nil
+	}
+	folder := path.Join(receipt.Folder, receipt.FolderName(order.Scope.Story, order.Grant))
+	if order.Scope.Verified == nil || len(order.Altered) > 0 || !f.Exists(folder) {
+		if err := f.writeReceipt(f.ctx, order, folder, changed); err != nil {
+			return tree, err
+		}
+	}
+	return f.Repo.WithFolder(f.ctx, tree, path.Join(f.Repo.Project(), folder))
+}
+
+func (e *Engine) writeReceipt(ctx context.Context, order change.CommitOrder, folder string, changed []record.Edit) error {
+	described, err := receipt.Describe(ctx, e.Repo.Content, changed)
 	if err != nil {
 		return err
 	}
@@ -64,15 +109,27 @@ func (e *Engine) writeReceipt(ctx context.Context, order change.CommitOrder, cha
 		return err
 	}
 	defer root.Close()
-	folder := path.Join(receipt.Folder, receipt.FolderName(order.Item, order.Grant))
 	earlier, _ := root.ReadFile(path.Join(folder, receipt.MainFile)) // there is one only after a reopening
 	files, err := receipt.Files(order, described, earlier)
 	err = errors.Join(err, root.MkdirAll(folder, 0o755))
 	for name, content := range files {
 		err = errors.Join(err, root.WriteFile(path.Join(folder, name), content, 0o644))
 	}
-	if err != nil {
-		return err
+	return err
+}
+
+// release deletes what was kept for items that have ended. A failure to tidy up is no failure of the command.
+func (e *Engine) release(released []lifecycle.Release) {
+	if len(released) == 0 {
+		return
 	}
-	return changed.Include(ctx, path.Join(e.Repo.Project(), folder))
+	for _, each := range released {
+		if e.Repo.Release(each.Item, each.Awaiting) != nil {
+			return
+		}
+	}
+	if !e.runner().Busy() {
+		_ = e.Repo.Prune()
+	}
+	_ = errors.Join(e.cache().Prune(), e.cache().ForgetByproducts(e.Repo.Root), e.Local.Prune("cache", 24*time.Hour))
 }

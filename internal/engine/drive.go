@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"prism/beads"
+	"prism/internal/check"
 	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/local"
@@ -17,44 +18,42 @@ import (
 	"prism/lifecycle/view"
 )
 
-// drive decides on an event, and again after each job or commit that a decision orders, until
+// drive decides on an event, and again after each job that a decision orders, until
 // there is a step to show. The store's lock is never held in between.
 func (e *Engine) drive(ctx context.Context, id string, event lifecycle.Event) (view.Step, error) {
 	if _, looks := event.(lifecycle.Look); !looks && e.inWorker() {
 		return view.Step{}, errInWorker
 	}
 	deadline := time.Now().Add(e.Wait)
-	var tree *git.Snapshot
+	f := e.facts(ctx)
 	for {
-		f := e.facts(ctx)
-		f.tree = tree
 		decision, err := e.decide(f, id, event)
+		if f.branchMoved {
+			e.Repo.AfterCommit(ctx, check.HookVariables())
+		}
+		if errors.Is(err, git.ErrMoved) {
+			f = e.facts(ctx)
+			continue
+		}
 		if err != nil {
 			return view.Step{}, err
 		}
-		switch event = decision.Then; {
-		case decision.Refusal != nil || decision.Setback != nil:
-			return view.Step{}, cmp.Or(decision.Refusal, decision.Setback)
-		case decision.Commit != nil:
-			submit, _ := event.(lifecycle.Submit)
-			if submit.Committed, err = e.commit(f, *decision.Commit); err != nil {
-				return view.Step{}, err
-			}
-			if event, tree = submit, f.tree; submit.Committed == nil {
-				tree = nil
-			}
-		case decision.Job != nil:
-			var ended bool
-			if ended, tree, err = e.runner().Run(ctx, f.order(*decision.Job), deadline); err != nil || !ended {
-				return decision.Step, err
-			}
-		default:
+		if refusal := cmp.Or(decision.Refusal, decision.Setback); refusal != nil {
+			return view.Step{}, refusal
+		}
+		if decision.Job == nil {
 			return decision.Step, nil
 		}
+		ended, tree, err := e.runner().Run(ctx, f.order(*decision.Job), deadline)
+		if err != nil || !ended {
+			return decision.Step, err
+		}
+		event, f = decision.Then, e.facts(ctx)
+		f.workTree(decision.Job.Scope).taken = tree
 	}
 }
 
-// decide makes one decision and saves it, under the lock.
+// decide makes one decision and saves it, under the lock. If it orders a commit, that and the next are made too.
 func (e *Engine) decide(f *facts, id string, event lifecycle.Event) (lifecycle.Decision, error) {
 	if e.Store != nil {
 		unlock, err := e.Store.Lock(f.ctx)
@@ -90,7 +89,14 @@ func (e *Engine) decide(f *facts, id string, event lifecycle.Event) (lifecycle.D
 		}
 		written, err := e.write(f.ctx, decision.Writes)
 		if err == nil {
-			return decision, e.note(f, decision)
+			if err = e.note(f, decision); err != nil || decision.Commit == nil {
+				return decision, err
+			}
+			if err = f.commit(*decision.Commit); err != nil {
+				return decision, err
+			}
+			event = decision.Then
+			continue
 		}
 		if !errors.Is(err, beads.ErrChanged) {
 			return decision, err
@@ -140,6 +146,7 @@ func (e *Engine) note(f *facts, decision lifecycle.Decision) error {
 			err = errors.Join(err, local.Write(e.Local, notesFile(id), notes))
 		}
 	}
+	e.release(decision.Released)
 	if decision.StopChecks != "" {
 		err = errors.Join(err, e.runner().Stop(decision.StopChecks))
 	}

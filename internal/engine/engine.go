@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"prism/epic"
+	"prism/internal/check"
 	"prism/internal/config"
 	"prism/internal/git"
 	"prism/internal/local"
-	"prism/internal/proof"
 	"prism/lifecycle"
 	"prism/lifecycle/record"
 	"prism/story"
@@ -53,7 +53,7 @@ type Engine struct {
 	// Wait is how long a call waits for checks before it answers that they are running.
 	Wait time.Duration
 	// Watch, if set, is told what running checks are doing.
-	Watch func(proof.Activity)
+	Watch func(check.Activity)
 	// Actor, if set, is who the history names in place of the user or "agent".
 	Actor string
 

@@ -5,15 +5,13 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"prism/approval"
+	"prism/internal/check"
 	"prism/internal/config"
-	"prism/internal/git"
 	"prism/internal/local"
-	"prism/internal/proof"
 	"prism/lifecycle"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
@@ -27,12 +25,13 @@ type facts struct {
 	ctx context.Context //nolint:containedctx // lifecycle.Facts knows nothing of I/O
 	err error
 
-	actor      func() string
-	place      func() change.Place
-	tree       *git.Snapshot
-	byproducts []string
-	changes    map[string]*git.Change
-	trusted    map[approval.Grant]bool
+	actor     func() string
+	place     func() change.Place
+	workTrees map[string]*workTree
+	presence  map[string]change.Presence
+	trusted   map[approval.Grant]bool
+	// askedGit is set once an answer depends on the work tree, and branchMoved once a commit has been made.
+	askedGit, branchMoved bool
 	// witnessed is the time of the grant that a person is giving in this decision, if one is.
 	witnessed time.Time
 }
@@ -40,8 +39,8 @@ type facts struct {
 func (e *Engine) facts(ctx context.Context) *facts {
 	return &facts{
 		Engine: e, ctx: ctx, actor: sync.OnceValue(func() string { return e.whoami(ctx) }),
-		place:   sync.OnceValue(func() change.Place { return e.Repo.Place(ctx) }),
-		changes: map[string]*git.Change{}, trusted: map[approval.Grant]bool{},
+		place:     sync.OnceValue(func() change.Place { return e.Repo.Place(ctx) }),
+		workTrees: map[string]*workTree{}, presence: map[string]change.Presence{}, trusted: map[approval.Grant]bool{},
 	}
 }
 
@@ -54,9 +53,10 @@ func (f *facts) Place() change.Place { return f.place() }
 
 func (f *facts) Settings() lifecycle.Settings {
 	return lifecycle.Settings{
-		Checks: f.Config.List(config.Checks),
-		Signed: f.Config.Signed(),
-		Proof:  f.Config.Value(config.Proof) != "off",
+		Checks: f.Config.List(config.Checks), Setup: f.Config.List(config.Setup), Signed: f.Config.Signed(),
+		Settings: record.Settings{
+			Commit: f.Config.Value(config.Commit), Proof: f.Config.Value(config.Proof), Tests: f.Config.List(config.Tests),
+		},
 	}
 }
 
@@ -81,80 +81,19 @@ func (f *facts) Notes(id string) record.Notes {
 	return notes
 }
 
-func (e *Engine) cache() proof.Cache   { return proof.Cache{Local: e.Local} }
-func (e *Engine) runner() proof.Runner { return proof.Runner{Local: e.Local, Watch: e.Watch} }
-
-func (e *Engine) tests() proof.Tests {
-	return proof.Tests{Globs: e.Config.List(config.Tests), Project: e.Repo.Project()}
-}
-
-func (f *facts) Tree(byproducts []string) change.Tree { return f.snapshot(byproducts).Tree }
-
-func (f *facts) snapshot(byproducts []string) git.Snapshot {
-	if f.tree == nil { // a tree that an earlier decision of this command handed on has been through this
-		if f.fail(f.requireOwnState(f.ctx)); f.err == nil {
-			f.fail(f.runner().Recover(f.ctx))
-		}
-	}
-	if f.byproducts == nil {
-		f.byproducts = append([]string{}, slices.Compact(slices.Sorted(slices.Values(append(f.cache().Byproducts(), byproducts...))))...)
-	}
-	if f.tree == nil {
-		tree, err := f.Repo.Snapshot(f.ctx, f.byproducts)
-		f.tree = &tree
-		f.fail(err)
-	}
-	return *f.tree
-}
-
-func (f *facts) change(since record.Mark) *git.Change {
-	key := since.Story + since.At.String()
-	if f.changes[key] == nil && f.err == nil {
-		changed, err := f.Repo.Change(f.ctx, since, f.snapshot(nil))
-		f.changes[key] = changed
-		f.fail(err)
-	}
-	return f.changes[key]
-}
-
-func (f *facts) Changes(since record.Mark) change.Changes {
-	if changed := f.change(since); changed != nil {
-		return changed.Changes
-	}
-	return change.Changes{}
-}
-
-func (f *facts) Diff(since record.Mark) change.Diff {
-	changed := f.change(since)
-	if changed == nil {
-		return change.Diff{}
-	}
-	files, err := changed.Diff(f.ctx)
-	f.fail(err)
-	return f.tests().Review(files)
-}
-
-func (f *facts) Moved(tree string) change.Diff {
-	files, _ := f.Repo.Diff(f.ctx, tree, f.snapshot(nil).ID) // the earlier tree may be gone; the brief has the whole diff anyway
-	return change.Diff{Files: files}
-}
+func (e *Engine) cache() check.Cache   { return check.Cache{Local: e.Local} }
+func (e *Engine) runner() check.Runner { return check.Runner{Local: e.Local, Watch: e.Watch} }
 
 func (f *facts) Pending(commit record.Commit) bool {
-	pending, err := f.Repo.Pending(f.ctx, commit, f.snapshot(nil))
+	pending, err := f.Repo.Pending(f.ctx, commit)
+	f.askedGit = true
 	f.fail(err)
 	return pending
 }
 
-func (f *facts) Result(check record.Check) (record.Result, bool) {
-	return f.cache().Result(check, f.snapshot(nil).ID)
-}
-
-func (f *facts) Proof(check record.Check, since record.Mark) (record.Proof, bool) {
-	return f.cache().Proof(check, since, f.snapshot(nil).ID)
-}
-
-// order is a job on the tree that the decision saw.
-func (f *facts) order(job lifecycle.Job) proof.Order {
-	tree := f.snapshot(nil)
-	return proof.Order{Job: job, Repo: *f.Repo, Tree: tree, Byproducts: f.byproducts, Tests: f.tests(), Scratch: f.Settings().Proof}
+func (f *facts) Presence(story string, commit record.Commit) change.Presence {
+	if _, known := f.presence[story]; !known {
+		f.presence[story], f.askedGit = f.Repo.Presence(f.ctx, story, commit), true
+	}
+	return f.presence[story]
 }

@@ -31,7 +31,7 @@ func (e *Engine) overview(f *facts, name string, known lifecycle.Facts) ([]view.
 	}
 	issues, err := e.all(f.ctx)
 	steps := Catalog.Overview(record.Snapshot{Issues: issues}, known)
-	if err = cmp.Or(err, f.err); err == nil && f.tree == nil && e.Store != nil {
+	if err = cmp.Or(err, f.err); err == nil && !f.askedGit && e.Store != nil {
 		keep(e, name, token, steps)
 	}
 	return steps, err
@@ -40,9 +40,18 @@ func (e *Engine) overview(f *facts, name string, known lifecycle.Facts) ([]view.
 // cleanWorkTree takes it that nothing is uncommitted.
 type cleanWorkTree struct{ *facts }
 
-func (cleanWorkTree) Tree([]string) change.Tree          { return change.Tree{} }
-func (cleanWorkTree) Changes(record.Mark) change.Changes { return change.Changes{} }
-func (cleanWorkTree) Pending(record.Commit) bool         { return false }
+func (cleanWorkTree) Pending(record.Commit) bool { return false }
+func (cleanWorkTree) Presence(string, record.Commit) change.Presence {
+	return change.Presence{Here: true}
+}
+func (c cleanWorkTree) WorkTree(scope change.Scope) lifecycle.WorkTree {
+	return noChanges{c.workTree(scope)}
+}
+
+type noChanges struct{ *workTree }
+
+func (noChanges) Tree() change.Tree                  { return change.Tree{} }
+func (noChanges) Changes(record.Mark) change.Changes { return change.Changes{} }
 
 // Ended returns the steps of the few items that ended last, the latest first.
 func (e *Engine) Ended(ctx context.Context) ([]view.Step, error) {

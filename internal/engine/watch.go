@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prism/internal/fault"
+	"prism/internal/git"
 	"prism/lifecycle"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
@@ -66,7 +67,7 @@ func (e *Engine) observe(ctx context.Context, id string, read func(lifecycle.Que
 func (e *Engine) WholeDiff(ctx context.Context, id string) (diff change.Diff, err error) {
 	err = e.observe(ctx, id, func(q lifecycle.Query) error {
 		if record := q.Record; record.Outcome != nil && record.Work != nil {
-			diff = e.verifiedDiff(ctx, *record.Work, *record.Outcome)
+			diff = e.review(e.verifiedDiff(ctx, *record.Work, *record.Outcome), q.Scope().Settings)
 			return nil
 		}
 		var refusal *fault.Refusal
@@ -78,10 +79,11 @@ func (e *Engine) WholeDiff(ctx context.Context, id string) (diff change.Diff, er
 
 // verifiedDiff finds the text for the files that an outcome lists. It is in the Story's commit or, if the agent
 // made commits too, between the Story's base and its final tree. A file whose text is in neither keeps its size alone.
-func (e *Engine) verifiedDiff(ctx context.Context, work record.Work, outcome record.Outcome) change.Diff {
+func (e *Engine) verifiedDiff(ctx context.Context, work record.Work, outcome record.Outcome) []change.FileDiff {
 	var found []change.FileDiff
-	for _, span := range [][2]string{{outcome.Commit.ID + "^", outcome.Commit.ID}, {work.Head, outcome.Commit.ID}, {work.Head, outcome.Tree}} {
-		if isObjectName(span[0]) && isObjectName(span[1]) {
+	commit := outcome.Commit.ID
+	for _, span := range [][2]string{{commit + "^", commit}, {work.Head, commit}, {work.Head, outcome.Tree}} {
+		if git.IsObjectName(strings.TrimSuffix(span[0], "^")) && git.IsObjectName(span[1]) {
 			files, _ := e.Repo.Diff(ctx, span[0], span[1]) // another clone, or a rebase, may lack the objects
 			found = append(found, files...)
 		}
@@ -93,11 +95,5 @@ func (e *Engine) verifiedDiff(ctx context.Context, work record.Work, outcome rec
 			files[i] = found[at]
 		}
 	}
-	return e.tests().Review(files)
-}
-
-// isObjectName keeps what a shared store says from reaching git as an option.
-func isObjectName(name string) bool {
-	digits := strings.TrimSuffix(name, "^")
-	return digits != "" && strings.Trim(digits, "0123456789abcdef") == ""
+	return files
 }

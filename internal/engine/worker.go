@@ -43,7 +43,8 @@ type Handover struct {
 	Item     string             `json:"item"`
 	Baseline lifecycle.Baseline `json:"baseline"`
 	// Tree is empty if the step may edit.
-	Tree string `json:"tree,omitempty"`
+	Tree  string       `json:"tree,omitempty"`
+	Scope change.Scope `json:"scope"`
 }
 
 // HandOver notes what a worker must not change in a step.
@@ -52,7 +53,8 @@ func (e *Engine) HandOver(ctx context.Context, step view.Step) (Handover, error)
 	err := f.inspect(step.ID, func(q lifecycle.Query) error {
 		handover.Baseline = q.Baseline()
 		if _, definition := Definition(step); !definition.Edits() {
-			handover.Tree = f.Tree(nil).ID
+			handover.Scope = q.Scope()
+			handover.Tree = f.workTree(handover.Scope).Tree().ID
 		}
 		return nil
 	})
@@ -66,7 +68,7 @@ func (e *Engine) TakeBack(ctx context.Context, handover Handover) (undone []stri
 	err = f.inspect(handover.Item, func(q lifecycle.Query) (err error) {
 		undone = q.Breaches(handover.Baseline)
 		if handover.Tree != "" {
-			edited, err = e.Repo.Diff(ctx, handover.Tree, f.Tree(nil).ID)
+			edited, err = e.Repo.Diff(ctx, handover.Tree, f.workTree(handover.Scope).Tree().ID)
 		}
 		return err
 	})

@@ -3,165 +3,192 @@ package git
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"prism/internal/fault"
+	"prism/internal/lists"
 	"prism/internal/prose"
-	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
 
-// Include adds to the commit the files of a folder that is no part of the tree.
-func (c *Change) Include(ctx context.Context, folder string) error {
-	out, err := c.repo.read(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored", "--", ":(literal)"+folder)
-	c.now.Dirty = maps.Clone(c.now.Dirty)
-	for _, record := range records(out) {
-		file := record[len("XY "):]
-		c.now.Dirty[file] = Dirty{Untracked: record[0] == '?' || record[0] == '!'}
-		c.Uncommitted = append(c.Uncommitted, file)
-	}
-	return err
-}
+// ErrMoved says that HEAD is no longer the commit that a snapshot was taken on.
+var ErrMoved = errors.New("the branch has moved")
 
-// AwaitIndex waits for any git that is at work here, such as one that a killed Prism left committing,
-// and reports whether HEAD has moved on from a commit.
-func (r *Repo) AwaitIndex(ctx context.Context, head string) (moved bool, err error) {
+// AwaitIndex waits for any git that is at work here, such as one that a killed Prism left running.
+func (r *Repo) AwaitIndex(ctx context.Context) error {
 	const patience, retry = 5 * time.Second, 50 * time.Millisecond
-	lock := filepath.Join(r.GitDir, "index.lock")
-	for began := time.Now(); ctx.Err() == nil; time.Sleep(retry) {
-		if _, err := os.Stat(lock); err != nil {
-			break
-		}
+	for began := time.Now(); r.marked("index.lock") && ctx.Err() == nil; time.Sleep(retry) {
 		if time.Since(began) > patience {
 			// Nothing tells a dead git's lock from a slow one's, so it is not Prism's to remove.
-			return false, &fault.Failure{
-				Err:    errors.New("git's index is locked, so nothing was committed or closed. If git is still running, wait; if it was killed, remove its lock. Then submit again"),
-				Remedy: "rm " + prose.ShellWord(lock),
-			}
+			return fault.Fail("rm "+prose.ShellWord(filepath.Join(r.GitDir, "index.lock")),
+				"git's index is locked, so nothing was committed or closed. If git is still running, wait; "+
+					"if it was killed, remove its lock. Then run `prism lifecycle next`")
 		}
 	}
-	now, _ := r.read(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // it fails before the first commit
-	return strings.TrimSpace(now) != head, ctx.Err()
+	return ctx.Err()
 }
 
-// Commit commits the change's paths and nothing else, with the user's own hooks and identity.
-// Where it cannot, it says why and gives the command.
-func (c *Change) Commit(ctx context.Context, story, message string) record.Commit {
-	switch {
-	case len(c.Paths) == 0:
-		return record.Commit{Reason: "no file changed"}
-	case len(c.Uncommitted) == 0:
-		return record.Commit{ID: c.now.Head} // the agent's own commit, or ours before an interruption
-	}
-	var untracked, unfinished, ignored, onDisk []string
-	for _, file := range c.Uncommitted {
-		dirty := c.now.Dirty[file]
-		if info, err := os.Lstat(filepath.Join(c.repo.Root, file)); err == nil && !info.IsDir() && dirty.Staged && dirty.Now == "" {
-			ignored = append(ignored, file)
-		} else if err == nil || !dirty.Staged {
-			onDisk = append(onDisk, file)
+// Obstacle says why a snapshot cannot be committed now, and gives any commands that have to come first.
+func (r *Repo) Obstacle(s Snapshot, message string) (reason string, commands []string) {
+	var unfinished []string
+	for _, folder := range sortedKeys(s.Dirty) {
+		if !s.Dirty[folder].Unfinished {
+			continue
 		}
-		if dirty.Untracked {
-			untracked = append(untracked, file)
-		}
-		if dirty.Unfinished {
-			unfinished = append(unfinished, file)
-		}
-	}
-	commit := []string{"commit", "-m", message, "--trailer", change.Trailer + ": " + story}
-	var reason string
-	switch {
-	case len(c.Mixed) > 0:
-		reason = strings.Join(c.Mixed, ", ") + " also holds edits from before the Story, which the command below would commit too"
-	case len(ignored) > 0:
-		reason = "git can untrack " + strings.Join(ignored, ", ") + " only by committing the whole index, with whatever else is staged"
-	case len(unfinished) > 0:
-		reason = "the submodule " + strings.Join(unfinished, ", ") + " needs a commit of its own first"
-	default:
-		id, err := c.repo.commitPaths(ctx, commit, c.Uncommitted, untracked)
-		if err == nil {
-			return record.Commit{ID: id, Altered: c.altered(ctx, id)}
-		}
-		reason = err.Error()
-	}
-	var steps []string
-	for _, folder := range unfinished {
-		inner := c.repo.submodule(folder)
 		add := []string{"add", "--"}
-		for _, file := range sortedKeys(c.now.Inner) {
+		for _, file := range sortedKeys(s.Inner) {
 			if relative, inside := strings.CutPrefix(file, folder+"/"); inside {
 				add = append(add, relative)
 			}
 		}
-		steps = append(steps, inner.Command(add...), inner.Command(commit...))
+		inner := r.submodule(folder)
+		unfinished = append(unfinished, folder)
+		commands = append(commands, inner.Command(add...), inner.Command("commit", "-m", prose.FirstLine(message)))
 	}
-	toAdd, only := untracked, append([]string{"--"}, c.Uncommitted...)
-	if len(ignored) > 0 {
-		toAdd, only = onDisk, nil
+	switch {
+	case len(unfinished) > 0:
+		return "the submodule " + prose.List(unfinished) + " needs a commit of its own first", commands
+	case !r.Writable():
+		return "git's folder is read-only here", nil
+	default:
+		return "", nil
 	}
-	if len(toAdd) > 0 {
-		steps = append(steps, c.repo.Command(append([]string{"add", "--force", "--"}, toAdd...)...))
-	}
-	steps = append(steps, c.repo.Command(slices.Concat(commit, only)...))
-	return record.Commit{Reason: reason, Command: strings.Join(steps, " && "), Head: c.now.Head, Paths: c.Uncommitted}
 }
 
-// altered lists the paths in which a commit differs from what was verified, as after a hook that formats.
-func (c *Change) altered(ctx context.Context, commit string) []string {
-	out, _ := c.repo.private(ctx, invocation{}, "diff-tree", "-r", "-z", c.now.ID, commit) // the commit stands either way
-	edits, _ := parseRaw(out)
-	var paths []string
-	for _, edit := range edits {
-		dirty, wasDirty := c.now.Dirty[edit.Path]
-		leftOut := wasDirty && edit.To == dirty.AtHead && !slices.Contains(c.Uncommitted, edit.Path)
-		if !leftOut && !hasPart(edit.Path, ownFolders) {
-			paths = append(paths, edit.Path)
+// WithFolder returns the snapshot with the files of a folder that is no part of any tree, for its commit.
+func (r *Repo) WithFolder(ctx context.Context, s Snapshot, folder string) (Snapshot, error) {
+	entries, err := os.ReadDir(filepath.Join(r.Root, folder))
+	if err != nil {
+		return s, err
+	}
+	files := lists.Map(entries, func(entry fs.DirEntry) string { return path.Join(folder, entry.Name()) })
+	atHead, err := r.versionsIn(ctx, s.Head, files)
+	s.Dirty = maps.Clone(s.Dirty)
+	for _, file := range files {
+		// As it is: its signature must not depend on git's line ends.
+		content, readErr := os.ReadFile(filepath.Join(r.Root, file))
+		object, storeErr := r.store(ctx, string(content))
+		s.Dirty[file] = Dirty{AtHead: atHead[file], InIndex: atHead[file], Now: versionOf(modeFile, object)}
+		err = errors.Join(err, readErr, storeErr)
+	}
+	return s, err
+}
+
+// Commit moves the branch to a new commit of exactly the snapshot, and returns its ID. It runs no hook: see RunHooks.
+// The rest of the index and every file stay as they are.
+func (r *Repo) Commit(ctx context.Context, s Snapshot, message string) (string, error) {
+	edits := s.Uncommitted()
+	staged, unstaged := map[string]version{}, map[string]version{}
+	for file, dirty := range s.Dirty {
+		if staged[file], unstaged[file] = r.stagedAfterCommit(ctx, dirty), dirty.InIndex; dirty.Untracked {
+			unstaged[file] = ""
 		}
 	}
-	return paths
-}
-
-// Command is a git command for this work tree, as a person can paste it.
-func (r *Repo) Command(args ...string) string {
-	words := []string{"git", "-C", prose.ShellWord(r.Root)}
-	for _, arg := range args {
-		words = append(words, prose.ShellWord(arg))
+	if len(edits) == 0 {
+		return s.Head, nil
 	}
-	return strings.Join(words, " ")
-}
-
-// commitPaths leaves the rest of the index as it was, whether or not the commit is made.
-func (r *Repo) commitPaths(ctx context.Context, commit, paths, untracked []string) (string, error) {
-	on := func(paths []string, args ...string) error {
-		if len(paths) == 0 {
-			return nil
-		}
-		// The magic is per path because hooks would inherit --literal-pathspecs.
-		specs := ":(literal)" + strings.Join(paths, "\x00:(literal)")
-		_, err := r.run(ctx, invocation{stdin: specs}, append(args, "--pathspec-from-file=-", "--pathspec-file-nul")...)
-		return err
+	signs := r.Settings(ctx).signs
+	id, err := r.commitOf(ctx, s, invocation{stdin: message}, prose.When(signs, "--gpg-sign"))
+	if err == nil {
+		err = r.publish(ctx, id, s.Head)
 	}
-	if err := on(untracked, "add", "--intent-to-add", "--force"); err != nil {
+	if err == nil {
+		// The index comes first: if Prism is killed in between, the Story's paths are merely staged.
+		err = r.stage(ctx, staged, len(id))
+	}
+	if err != nil {
 		return "", err
 	}
-	if err := on(paths, append(commit, "--only", "--quiet", "--cleanup=whitespace")...); err != nil {
-		return "", errors.Join(err, on(untracked, "reset", "--quiet"))
+	reason := "commit: " + prose.FirstLine(message)
+	if _, err := r.run(ctx, invocation{}, "update-ref", "-m", reason, "HEAD", id, s.Head); err != nil {
+		if now, _ := r.read(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); strings.TrimSpace(now) != s.Head {
+			return "", ErrMoved
+		}
+		return "", errors.Join(err, r.stage(ctx, unstaged, len(id)))
 	}
-	head, err := r.read(ctx, "rev-parse", "HEAD")
-	return strings.TrimSpace(head), err
+	return id, nil
+}
+
+// stagedAfterCommit is what the index is to hold of a path: the commit's version, with whatever a person had staged.
+func (r *Repo) stagedAfterCommit(ctx context.Context, dirty Dirty) version {
+	if !dirty.Shared || !dirty.Staged {
+		return dirty.Now
+	}
+	merged, _ := r.merge(ctx, dirty.Now, dirty.AtHead, dirty.InIndex)
+	if content, err := r.Content(ctx, merged); err == nil && isFile(merged) {
+		if _, err = r.run(ctx, invocation{stdin: string(content.Data)}, "hash-object", "-w", "--stdin"); err == nil {
+			return merged
+		}
+	}
+	return dirty.InIndex
+}
+
+// commitOf makes, among the snapshots' objects, the commit that would follow HEAD.
+func (r *Repo) commitOf(ctx context.Context, s Snapshot, in invocation, flag string) (string, error) {
+	versions := map[string]version{}
+	for _, edit := range s.Uncommitted() {
+		versions[edit.Path] = edit.To
+	}
+	tree, err := r.overlay(ctx, s.Head, versions) // unlike s.ID, it keeps what HEAD has of Prism's own folders
+	if err != nil {
+		return "", err
+	}
+	return r.commitTree(ctx, in, tree, s.Head, flag)
+}
+
+func (r *Repo) commitTree(ctx context.Context, in invocation, tree, parent, flag string) (string, error) {
+	args := lists.Without([]string{"commit-tree", flag, prose.When(parent != "", "-p"), parent, tree}, []string{""})
+	out, err := r.private(ctx, in, args...)
+	return strings.TrimSpace(out), err
+}
+
+// draft makes a commit that nobody will see, without asking who the user is.
+var draft = invocation{stdin: "The change that Prism is checking\n", env: []string{
+	"GIT_AUTHOR_NAME=Prism", "GIT_AUTHOR_EMAIL=prism@localhost",
+	"GIT_COMMITTER_NAME=Prism", "GIT_COMMITTER_EMAIL=prism@localhost",
+}}
+
+// stage sets some entries of the index, whose objects' names have this length.
+func (r *Repo) stage(ctx context.Context, versions map[string]version, nameLength int) error {
+	var removals, entries strings.Builder
+	for file, v := range versions {
+		if v == "" {
+			removals.WriteString("0 " + strings.Repeat("0", nameLength) + "\t" + file + "\x00")
+		} else {
+			entries.WriteString(v + "\t" + file + "\x00")
+		}
+	}
+	_, err := r.run(ctx, invocation{stdin: removals.String() + entries.String()}, "update-index", "-z", "--index-info")
+	return err
 }
 
 // Pending reports whether a commit that Prism could not make is still to be made.
-func (r *Repo) Pending(ctx context.Context, commit record.Commit, now Snapshot) (bool, error) {
-	moved, err := r.headEdits(ctx, commit.Head, now.Head)
+func (r *Repo) Pending(ctx context.Context, commit record.Commit) (bool, error) {
+	now, err := r.status(ctx)
+	moved, movedErr := r.headEdits(ctx, commit.Head, now.head)
 	return slices.ContainsFunc(commit.Paths, func(file string) bool {
-		_, dirty := now.Dirty[file]
+		_, dirty := now.dirty[file]
 		_, committed := moved[file]
 		return dirty && !committed
-	}), err
+	}), errors.Join(err, movedErr)
+}
+
+// Lacks lists the paths of those edits whose content is nowhere to be had.
+func (r *Repo) Lacks(ctx context.Context, edits []record.Edit) ([]string, error) {
+	edits = lists.Filter(edits, func(edit record.Edit) bool { return isFile(edit.To) })
+	before := map[string]version{}
+	for _, edit := range edits {
+		before[edit.Path] = edit.From
+	}
+	_, err := r.onDisk(ctx, before) // this stores it again, if the file still has it
+	missing, missingErr := r.missing(ctx, lists.Map(edits, func(edit record.Edit) version { return edit.To }))
+	lacking := lists.Filter(edits, func(edit record.Edit) bool { return missing[objectOf(edit.To)] })
+	return pathsOf(lacking), errors.Join(err, missingErr)
 }

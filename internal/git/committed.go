@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"prism/lifecycle/record"
 )
 
 // Content is what a version of a path holds.
@@ -64,10 +66,9 @@ func (r *Repo) Range(ctx context.Context, text string) (Range, error) {
 }
 
 // Edits lists what the range changes in the project.
-func (c Range) Edits(ctx context.Context) ([]Edit, error) {
+func (c Range) Edits(ctx context.Context) ([]record.Edit, error) {
 	out, err := c.repo.read(ctx, "diff-tree", "-r", "-z", c.Fork, c.Head, "--", ":(literal)"+c.repo.Project())
-	edits, _ := parseRaw(out)
-	return edits, err
+	return parseRaw(out), err
 }
 
 // Content reads a version that a commit holds.

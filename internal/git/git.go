@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/lists"
 	"prism/internal/prose"
 )
 
@@ -31,6 +33,9 @@ func Environ() []string {
 type invocation struct {
 	stdin string
 	env   []string
+	// input and output, if set, stand in for stdin and for the text that is returned. They are for what may be large.
+	input  io.Reader
+	output io.Writer
 }
 
 // failure is git exiting with an error.
@@ -46,13 +51,14 @@ func (r *Repo) run(ctx context.Context, in invocation, args ...string) (string, 
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = r.Root, strings.NewReader(in.stdin), &stdout, &stderr, time.Second
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = r.Root, &stderr, time.Second
+	cmd.Stdin, cmd.Stdout = cmp.Or[io.Reader](in.input, strings.NewReader(in.stdin)), cmp.Or[io.Writer](in.output, &stdout)
 	cmd.Env = append(Environ(), in.env...)
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		const longest = 1000
 		said := strings.TrimSpace(cmp.Or(stderr.String(), stdout.String()))
-		name := args[slices.IndexFunc(args, func(arg string) bool { return arg[0] != '-' && !strings.Contains(arg, "=") })]
-		return "", &failure{name, prose.Tail(said, longest), err}
+		isCommand := func(arg string) bool { return arg[0] != '-' && !strings.Contains(arg, "=") }
+		return "", &failure{args[slices.IndexFunc(args, isCommand)], prose.Tail(said, longest), err}
 	}
 	return stdout.String(), nil
 }
@@ -64,13 +70,36 @@ func (r *Repo) read(ctx context.Context, args ...string) (string, error) {
 
 // private runs a command that reads the repository's objects and Prism's, and writes only Prism's.
 func (r *Repo) private(ctx context.Context, in invocation, args ...string) (string, error) {
-	objects, err := r.Local.Folder("objects")
+	objects, err := r.Local.Folder(objectsFolder)
 	if err != nil {
 		return "", err
 	}
 	in.env = append(in.env, "GIT_OBJECT_DIRECTORY="+objects,
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+quote(filepath.Join(r.Common, "objects")))
 	return r.run(ctx, in, append([]string{"-c", "core.fsync=none"}, args...)...)
+}
+
+// throughFile runs a command whose output may be too large to hold, and lets another read it.
+func (r *Repo) throughFile(ctx context.Context, in invocation, args []string, read func(io.Reader) error) error {
+	file, err := os.CreateTemp("", "prism-git")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	in.output = file
+	if _, err = r.private(ctx, in, args...); err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		return err
+	}
+	return read(file)
+}
+
+// Command is a git command for this work tree, as a person can paste it.
+func (r *Repo) Command(args ...string) string {
+	return strings.Join(lists.Map(append([]string{"git", "-C", r.Root}, args...), prose.ShellWord), " ")
 }
 
 // quote writes a path in git's C style, which holds any bytes.

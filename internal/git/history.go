@@ -1,109 +1,162 @@
 package git
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"prism/internal/lists"
+	"prism/internal/prose"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
 
-// Edit is what happened to one path. From and To are git's mode and object, or empty for no file.
-type Edit struct{ Path, From, To string }
-
-// parseRaw reads git's --raw -z records, and returns what follows them.
-func parseRaw(out string) (edits []Edit, rest string) {
-	for rest = out; strings.HasPrefix(rest, ":"); {
+// parseRaw reads git's --raw -z records.
+func parseRaw(out string) (edits []record.Edit) {
+	for strings.HasPrefix(out, ":") {
 		var header string
-		var e Edit
-		header, rest, _ = strings.Cut(rest[1:], "\x00")
+		var e record.Edit
+		header, out, _ = strings.Cut(out[1:], "\x00")
 		fields := strings.Fields(header) // old mode, new mode, old object, new object, status
-		if e.Path, rest, _ = strings.Cut(rest, "\x00"); fields[4][0] == 'R' {
-			e.Path, rest, _ = strings.Cut(rest, "\x00") // the new name follows the old
+		if e.Path, out, _ = strings.Cut(out, "\x00"); fields[4][0] == 'R' {
+			e.Path, out, _ = strings.Cut(out, "\x00") // the new name follows the old
 		}
 		e.From, e.To = versionOf(fields[0], fields[2]), versionOf(fields[1], fields[3])
 		edits = append(edits, e)
 	}
-	return edits, strings.TrimPrefix(rest, "\x00")
+	return edits
 }
 
 // A commit keeps its author, date and subject through a rebase.
 const identityFormat = "%at %ae %s"
 
-// ownEdits lists what the commits made for a Story since its mark changed, newest first.
-// The reflog tells them from those that a pull, a merge or a rebase brought in.
-func (r *Repo) ownEdits(ctx context.Context, since record.Mark, now Snapshot) ([]Edit, error) {
-	if now.Head == since.Head || now.Head == "" {
+type commit struct {
+	id, identity     string
+	parents, stories []string
+}
+
+// commits lists those that git log finds for some revisions, newest first.
+func (r *Repo) commits(ctx context.Context, revisions ...string) ([]commit, error) {
+	const stories = "%(trailers:key=" + change.Trailer + ",valueonly,separator=%x20)"
+	log := []string{"log", "--no-show-signature", "--ignore-missing", "--topo-order", "-z"}
+	log = append(log, "--format=%H%n%P%n"+identityFormat+"%n"+stories)
+	out, err := r.read(ctx, slices.Concat(log, revisions, []string{"--"})...)
+	return lists.Map(records(out), func(entry string) commit {
+		fields := strings.SplitN(entry+"\n\n\n", "\n", 5)
+		return commit{fields[0], fields[2], strings.Fields(fields[1]), strings.Fields(fields[3])}
+	}), err
+}
+
+// ownEdits lists what the Story's commits since a mark have changed, newest first. Each that has reached the branch
+// is the Story's, unless it is another Story's, was there before a rebase, or was made elsewhere and pulled.
+func (r *Repo) ownEdits(ctx context.Context, since record.Mark, head string) ([]record.Edit, error) {
+	if head == since.Head || head == "" {
 		return nil, nil
 	}
-	args := []string{"log", "--no-show-signature", "--no-merges", "--ignore-missing", "--topo-order", "-z",
-		"--format=%H%n" + identityFormat + "%n%(trailers:key=" + change.Trailer + ",valueonly,separator=%x20)", now.Head}
+	arrived := []string{head}
 	if since.Head != "" {
-		args = append(args, "^"+since.Head)
+		arrived = append(arrived, "^"+since.Head)
 	}
-	out, err := r.read(ctx, append(args, "--")...)
+	all, err := r.commits(ctx, arrived...)
 	if err != nil {
 		return nil, err
 	}
-	made, logged := r.madeHere(ctx, since)
-	var own []string
-	for _, record := range records(out) {
-		fields := strings.SplitN(record+"\n\n", "\n", 4)
-		stories := strings.Fields(fields[2])
-		if (made[fields[1]] || !logged) && (len(stories) == 0 || slices.Contains(stories, since.Story)) {
-			own = append(own, fields[0]+"\n")
+	all = lists.Filter(all, func(c commit) bool { return len(c.stories) == 0 || slices.Contains(c.stories, since.Story) })
+	made, pulled := r.reflogSince(ctx, since)
+	own := all
+	if slices.ContainsFunc(all, func(c commit) bool { return !made[c.identity] }) {
+		unpulled, err := r.commits(ctx, slices.Concat(arrived, []string{"--not", "--remotes", "FETCH_HEAD"}, pulled)...)
+		replaced, _ := r.commits(ctx, cmp.Or(since.Head, head), "^"+head) // that commit may be gone
+		if err != nil {
+			return nil, err
 		}
+		identity := func(c commit) string { return c.identity }
+		fresh := lists.Set(lists.Without(lists.Map(unpulled, identity), lists.Map(replaced, identity)))
+		own = lists.Filter(all, func(c commit) bool { return made[c.identity] || fresh[c.identity] })
 	}
-	if len(own) == 0 {
-		return nil, nil
+	return r.editsOf(ctx, own)
+}
+
+// editsOf lists what each commit has changed, in order.
+func (r *Repo) editsOf(ctx context.Context, commits []commit) (edits []record.Edit, err error) {
+	for len(commits) > 0 && err == nil {
+		var more []record.Edit
+		plain := slices.IndexFunc(append(slices.Clip(commits), commit{}), func(c commit) bool {
+			return len(c.parents) > 1 || c.id == ""
+		})
+		if plain == 0 {
+			more, err = r.mergeEdits(ctx, commits[0])
+		} else {
+			ids := strings.Join(lists.Map(commits[:plain], func(c commit) string { return c.id + "\n" }), "")
+			var out string
+			out, err = r.run(ctx, invocation{stdin: ids}, "diff-tree", "--stdin", "--root", "-r", "-z", "--no-commit-id")
+			more = parseRaw(out)
+		}
+		edits, commits = append(edits, more...), commits[max(plain, 1):]
 	}
-	out, err = r.run(ctx, invocation{stdin: strings.Join(own, "")}, "diff-tree", "--stdin", "--root", "-r", "-z", "--no-commit-id")
-	edits, _ := parseRaw(out)
 	return edits, err
 }
 
-// madeHere returns the identities of the commits made on a mark's branches since then,
-// and whether there is a reflog to say so.
-func (r *Repo) madeHere(ctx context.Context, since record.Mark) (made map[string]bool, logged bool) {
+// mergeEdits lists what a merge holds that merging its parents does not give: whatever somebody wrote into it.
+func (r *Repo) mergeEdits(ctx context.Context, merge commit) (edits []record.Edit, err error) {
+	out, err := r.read(ctx, "diff-tree", "-c", "-r", "-z", "--name-only", "--no-commit-id", merge.id)
+	files := records(out)
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	fork, _ := r.read(ctx, "merge-base", merge.parents[0], merge.parents[1]) // the two may have nothing in common
+	var versions [4]map[string]version
+	for i, id := range []string{merge.parents[0], strings.TrimSpace(fork), merge.parents[1], merge.id} {
+		if versions[i], err = r.versionsIn(ctx, id, files); err != nil {
+			return nil, err
+		}
+	}
+	for _, file := range files {
+		merged, _ := r.merge(ctx, versions[2][file], versions[1][file], versions[0][file])
+		edits = append(edits, record.Edit{Path: file, From: merged, To: versions[3][file]})
+	}
+	return edits, nil
+}
+
+// reflogSince returns the identities of the commits that were made in this repository since a mark,
+// and the commits of the upstream that pulls have brought.
+func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made map[string]bool, pulled []string) {
+	// git fails where there is no reflog. Remote branches then have to tell.
+	out, _ := r.read(ctx, "log", "--no-show-signature", "--walk-reflogs", "--date=unix", "-z", "--max-count=2000",
+		"--format=%H %P%n%gd%n%gs%n"+identityFormat, "HEAD", "--branches", "--")
 	made = map[string]bool{}
-	scan := func(ref string, wanted func(action string) bool) {
-		out, _ := r.read(ctx, "log", "--no-show-signature", "--walk-reflogs", "--date=unix", "-z",
-			"--format=%H%n%gd%n%gs%n"+identityFormat, ref, "--") // git fails for a branch that is gone
-		for _, record := range records(out) {
-			logged = true
-			fields := strings.SplitN(record, "\n", 4)
-			stamp := fields[1][strings.LastIndex(fields[1], "{")+1:]
-			at, _ := strconv.ParseInt(strings.TrimSuffix(stamp, "}"), 10, 64)
-			if at < since.At.Unix() || at == since.At.Unix() && fields[0] == since.Head {
-				return
-			}
-			if action, _, _ := strings.Cut(fields[2], ":"); wanted(action) {
-				made[fields[3]] = true
-			}
+	reached := map[string]bool{} // the logs that have come to the mark, which shares its second with earlier entries
+	for _, entry := range records(out) {
+		fields := strings.SplitN(entry, "\n", 4)
+		ids := strings.Fields(fields[0])
+		log, stamp, _ := strings.Cut(fields[1], "@{")
+		at, _ := strconv.ParseInt(strings.TrimSuffix(stamp, "}"), 10, 64)
+		action, outcome, _ := strings.Cut(fields[2], ": ")
+		verb, _, _ := strings.Cut(action, " ")
+		if at < since.At.Unix() || at == since.At.Unix() && ids[0] == since.Head && verb != "checkout" {
+			reached[log] = true
+		}
+		switch {
+		case reached[log]:
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb),
+			strings.HasSuffix(action, "(reword)"), strings.HasSuffix(action, "(squash)"):
+			made[fields[3]] = true
+		case verb != "pull":
+		case strings.HasSuffix(action, "(start)") || strings.HasPrefix(outcome, "Fast-forward"):
+			pulled = append(pulled, ids[0])
+		case strings.HasPrefix(outcome, "Merge") && len(ids) > 2:
+			pulled = append(pulled, ids[2:]...)
 		}
 	}
-	for _, branch := range append([]string{since.Branch}, since.Earlier...) {
-		ref := "HEAD"
-		if branch != "" {
-			ref = "refs/heads/" + branch
-		}
-		scan(ref, func(action string) bool {
-			verb, _, _ := strings.Cut(action, " ")
-			return slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb)
-		})
-	}
-	scan("HEAD", func(action string) bool {
-		return strings.HasSuffix(action, "(reword)") || strings.HasSuffix(action, "(squash)")
-	})
-	return made, logged
+	return made, pulled
 }
 
 // headEdits maps each path that differs between two commits to how it does.
-func (r *Repo) headEdits(ctx context.Context, from, to string) (map[string]Edit, error) {
-	byPath := map[string]Edit{}
+func (r *Repo) headEdits(ctx context.Context, from, to string) (map[string]record.Edit, error) {
+	byPath := map[string]record.Edit{}
 	if from == to || to == "" {
 		return byPath, nil
 	}
@@ -114,28 +167,52 @@ func (r *Repo) headEdits(ctx context.Context, from, to string) (map[string]Edit,
 		}
 	}
 	out, err := r.private(ctx, invocation{}, "diff-tree", "-r", "-z", from, to)
-	edits, _ := parseRaw(out)
-	for _, e := range edits {
-		byPath[e.Path] = e
+	for _, edit := range parseRaw(out) {
+		byPath[edit.Path] = edit
 	}
 	return byPath, err
 }
 
 func (r *Repo) has(ctx context.Context, object string) bool {
+	if !IsObjectName(object) {
+		return false
+	}
 	_, err := r.private(ctx, invocation{}, "cat-file", "-e", object)
 	return err == nil
 }
 
-// stashedSince is the set of paths in the stashes made since a mark.
-func (r *Repo) stashedSince(ctx context.Context, since record.Mark) map[string]bool {
-	out, _ := r.read(ctx, "log", "--walk-reflogs", "--no-show-signature", "--format=%ct %H", "refs/stash", "--") // git fails if there is no stash
-	var paths []string
-	for line := range strings.Lines(out) {
-		stamp, stash, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if at, _ := strconv.ParseInt(stamp, 10, 64); at >= since.At.Unix() {
-			names, _ := r.read(ctx, "stash", "show", "--include-untracked", "--name-only", "-z", stash)
-			paths = append(paths, records(names)...)
+// IsObjectName keeps what a shared store says from reaching git as an option.
+func IsObjectName(name string) bool {
+	return name != "" && strings.Trim(name, "0123456789abcdef") == ""
+}
+
+// Presence finds a closed Story's change on this branch: by ancestry, by its trailer, or as the same patch.
+// One that Prism did not commit may also lie in the work tree.
+func (r *Repo) Presence(ctx context.Context, story string, delivered record.Commit) change.Presence {
+	exists := r.has(ctx, delivered.ID)
+	if exists {
+		if _, notAncestor := r.read(ctx, "merge-base", "--is-ancestor", delivered.ID, "HEAD"); notAncestor == nil {
+			return change.Presence{Here: true, Commit: delivered.ID}
 		}
 	}
-	return lists.Set(paths)
+	// A squash on a forge may indent the message, or list it with others. git fails before the first commit.
+	trailer := "--grep=^[[:space:]]*" + change.Trailer + ": " + regexp.QuoteMeta(story) + "[[:space:]]*$"
+	if named, _ := r.commits(ctx, "--max-count=1", "--extended-regexp", trailer, "HEAD"); len(named) > 0 {
+		return change.Presence{Here: true, Commit: named[0].id}
+	}
+	if exists {
+		// git fails for a first commit, which no other can be like.
+		out, _ := r.read(ctx, "rev-list", "--cherry-mark", "--right-only", delivered.ID+"...HEAD", "^"+delivered.ID+"^")
+		if _, same, found := strings.Cut(out, "="); found {
+			return change.Presence{Here: true, Commit: prose.FirstLine(same)}
+		}
+		return change.Presence{Commit: delivered.ID}
+	}
+	before := map[string]version{}
+	for _, edit := range delivered.Edits {
+		before[edit.Path] = edit.From
+	}
+	now, err := r.onDisk(ctx, before)
+	undone := func(edit record.Edit) bool { return now[edit.Path] == edit.From }
+	return change.Presence{Here: delivered.ID == "" && err == nil && !slices.ContainsFunc(delivered.Edits, undone)}
 }

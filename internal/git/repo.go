@@ -1,5 +1,5 @@
 // Package git is the only code that runs git. It takes snapshots of a work tree without
-// writing to .git, tells a Story's changes from everyone else's, and commits them.
+// writing to .git, tells a Story's changes from everyone else's, checks them out elsewhere, and commits them.
 package git
 
 import (
@@ -21,6 +21,10 @@ type Repo struct {
 	Local local.Dir
 	// GitDir is its own git folder, and Common the one that linked work trees share.
 	GitDir, Common string
+
+	// fileMode is the setting core.fileMode, once it has been read.
+	fileMode string
+	settings *Settings
 }
 
 // Find returns the work tree around a folder. It starts no process: hooks call it on every tool use.
@@ -28,6 +32,10 @@ func Find(dir string) (*Repo, error) {
 	for root := dir; ; root = filepath.Dir(root) {
 		if repo := at(root); repo != nil {
 			return repo, nil
+		}
+		if _, err := os.Stat(filepath.Join(root, ".jj", "repo")); err == nil {
+			return nil, fault.Fail("jj git colocation enable",
+				"%s is a Jujutsu workspace with no .git beside it, and Prism reads and commits through git", root)
 		}
 		if root == filepath.Dir(root) {
 			return nil, &fault.Failure{Err: fmt.Errorf("%s is not in a git repository", dir), Remedy: "git init"}

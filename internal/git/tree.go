@@ -41,11 +41,11 @@ func (r *Repo) writeTree(ctx context.Context, start string, files map[string]ver
 		}
 	}
 	// The closing reset leaves the branch empty, so no ref is written.
-	script := "commit " + branch + "\ncommitter prism <prism> 0 +0000\ndata 0\n" + start + removals.String() + changes.String() +
-		`ls ""` + "\n\nreset " + branch + "\n"
+	script := "commit " + branch + "\ncommitter prism <prism> 0 +0000\ndata 0\n" + start +
+		removals.String() + changes.String() + `ls ""` + "\n\nreset " + branch + "\n"
 	// One command asks for the same few trees several times. They are not kept for long, since git's
 	// garbage collection may take away an object that the repository had and that one of them shares.
-	const memory, keptFor = "objects/trees", time.Minute
+	const memory, keptFor = objectsFolder + "/trees", time.Minute
 	recent, _ := local.Read[map[string]writtenTree](r.Local, memory)
 	maps.DeleteFunc(recent, func(_ string, tree writtenTree) bool { return time.Since(tree.At).Abs() > keptFor })
 	key := local.Key(r.Root, script)

@@ -1,3 +1,4 @@
+// Package proof judges whether a check depends on a change, by trying it on copies of the project.
 package proof
 
 import (
@@ -6,30 +7,47 @@ import (
 	"slices"
 	"strings"
 
-	"prism/internal/local"
+	"prism/internal/git"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
 
-// prove records whether a passing check depends on the change.
-func (j *job) prove(ctx context.Context, check record.Check) error {
-	if result, known := j.cache.Result(check, j.Tree.ID); !known || result.Failure != "" {
-		return nil
-	}
-	reason, err := j.whyUnproven(ctx, check)
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
+// Run is one finished execution of a check.
+type Run struct {
+	record.Result
+	// Output is the end of what it printed.
+	Output string
+	// Exited is false if it was ended by its deadline, or never began.
+	Exited bool
+}
+
+// Bench runs a check on a copy of any tree. The stage says what for, to whoever watches.
+type Bench interface {
+	InCopy(ctx context.Context, check record.Check, tree, stage string) (Run, error)
+}
+
+// Subject is a Task's change, and the check that has passed on it.
+type Subject struct {
+	Repo     *git.Repo
+	Tree     git.Snapshot
+	Since    record.Mark
+	Check    record.Check
+	Settings record.Settings
+}
+
+// Prove finds whether the check depends on the change. It fails only if ctx ends.
+func Prove(ctx context.Context, bench Bench, subject Subject) (record.Proof, error) {
+	reason, err := subject.whyUnproven(ctx, bench)
 	if err != nil {
 		reason = "the scratch copy could not be made: " + err.Error() // proof blocks nothing
 	}
-	proof := record.Proof{Proven: reason == "", Reason: reason}
-	return local.Write(j.cache.Local, j.cache.proofFile(check, *j.Job.Since, j.Tree.ID), proof)
+	return record.Proof{Proven: reason == "", Reason: reason}, ctx.Err()
 }
 
 // whyUnproven returns the reason why a check proves nothing, or "" if there is none.
-func (j *job) whyUnproven(ctx context.Context, check record.Check) (string, error) {
-	changed, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
+func (s Subject) whyUnproven(ctx context.Context, bench Bench) (string, error) {
+	check, isTest := s.Check, Tests{Globs: s.Settings.Tests, Project: s.Repo.Project()}.Match
+	changed, err := s.Repo.Change(ctx, s.Since, s.Tree)
 	if err != nil {
 		return "", err
 	}
@@ -37,38 +55,38 @@ func (j *job) whyUnproven(ctx context.Context, check record.Check) (string, erro
 	if err != nil {
 		return "", err
 	}
-	scripts := scriptsOf(check.Run, path.Join(j.Repo.Project(), check.Dir))
+	scripts := scriptsOf(check.Run, path.Join(s.Repo.Project(), check.Dir))
 	tests := slices.DeleteFunc(files, func(file change.FileDiff) bool {
-		return file.Deleted || !j.Tests.Match(file.Path) && (!slices.Contains(scripts, file.Path) || !file.Created)
+		return file.Deleted || !isTest(file.Path) && (!slices.Contains(scripts, file.Path) || !file.Created)
 	})
 	control, err := changed.Without(ctx, func(file string) bool {
-		return j.Tests.Match(file) || slices.ContainsFunc(tests, func(test change.FileDiff) bool { return test.Path == file })
+		return isTest(file) || slices.ContainsFunc(tests, func(test change.FileDiff) bool { return test.Path == file })
 	})
 	switch {
 	case err != nil:
 		return "", err
 	case len(changed.Paths) == 0:
 		return "no file changed", nil
-	case control == j.Tree.ID:
+	case control == s.Tree.ID:
 		return "only tests changed", nil
 	}
-	without, err := j.inScratch(ctx, check, control, "trying without the change")
+	without, err := bench.InCopy(ctx, check, control, "trying without the change")
 	switch {
 	case err != nil:
 		return "", err
 	case without.Failure == "":
 		return "the check passes without the change too", nil
-	case !without.exited:
+	case !without.Exited:
 		return "without the change, the check did not run to its end (" + without.Failure + ")", nil
 	}
-	with, err := j.inScratch(ctx, check, j.Tree.ID, "trying in a scratch copy")
+	with, err := bench.InCopy(ctx, check, s.Tree.ID, "trying in a scratch copy")
 	switch {
 	case err != nil:
 		return "", err
 	case with.Failure != "":
 		return "the check fails in a scratch copy even with the change (" + with.Log + ")", nil
 	default:
-		return otherCause(check.Run, with.output, without.output, tests), nil
+		return otherCause(check.Run, with.Output, without.Output, tests), nil
 	}
 }
 
@@ -86,42 +104,4 @@ func scriptsOf(command, dir string) []string {
 		}
 	}
 	return scripts
-}
-
-// before says whether a check that fails now failed without the change too.
-func (j *job) before(ctx context.Context, check record.Check, failed run) (record.Before, error) {
-	if j.Job.Since == nil {
-		return "", nil
-	}
-	changed, err := j.Repo.Change(ctx, *j.Job.Since, j.Tree)
-	if err != nil {
-		return "", err
-	}
-	tree, err := changed.Without(ctx, nil)
-	if err != nil {
-		return "", err
-	}
-	result, known := j.cache.Result(check, tree)
-	if tree == j.Tree.ID {
-		return record.NothingChanged, nil
-	}
-	file := j.cache.file("before", check, tree)
-	if !known {
-		result, known = local.Read[record.Result](j.cache.Local, file)
-	}
-	if !known && j.Scratch && failed.exited {
-		// This is advice: if the copy cannot be made, the failure is reported without it.
-		r, err := j.inScratch(ctx, check, tree, "trying the code as it was")
-		if result, known = r.Result, err == nil; known {
-			_ = local.Write(j.cache.Local, file, result)
-		}
-	}
-	switch {
-	case !known:
-		return "", ctx.Err()
-	case result.Failure != "":
-		return record.FailedBefore, nil
-	default:
-		return record.PassedBefore, nil
-	}
 }

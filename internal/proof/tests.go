@@ -93,7 +93,7 @@ var imports = prose.Pattern(`(?m)^.*(?:\bimport\b|\brequire\().*$|^\s*"[\w./-]+"
 
 // Review marks the test files of a diff, and names those that were deleted, skipped or weakened.
 func (t Tests) Review(files []change.FileDiff) change.Diff {
-	diff := change.Diff{Files: files}
+	diff := change.DiffOf(files)
 	flag := func(format string, args ...any) { diff.Concerns = append(diff.Concerns, fmt.Sprintf(format, args...)) }
 	for i := range files {
 		file := &files[i]

@@ -39,6 +39,9 @@ type Artifact struct {
 	Decision string `json:"decision"`
 	Feedback string `json:"feedback"`
 
+	Include []string `json:"include"`
+	Exclude []string `json:"exclude"`
+
 	NoChange      string           `json:"no_change"`
 	Verdict       string           `json:"verdict"`
 	Findings      []record.Finding `json:"findings"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"prism/internal/fault"
+	"prism/internal/lists"
 	"prism/internal/typed"
 )
 
@@ -54,4 +55,13 @@ func (d Document) Parse(schema *Schema) (*Artifact, fault.Problems) {
 	var artifact Artifact
 	_ = json.Unmarshal(encode(value), &artifact) // a value of the wrong type is among the violations
 	return &artifact, found
+}
+
+// Resembles reports whether a file looks meant as an artifact: it has fields, and most are an artifact's.
+func Resembles(data []byte) bool {
+	var known map[string]json.RawMessage
+	_ = json.Unmarshal(encode(Artifact{}), &known) // it was just encoded
+	names := typed.FieldNames(data[:min(len(data), MaxBytes)])
+	own := lists.Filter(names, func(name string) bool { return known[typed.Key(name)] != nil })
+	return 2*len(own) > len(names)
 }

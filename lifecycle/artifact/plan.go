@@ -145,7 +145,7 @@ func (r *revision) writeDesign() {
 	if missing := lists.Without(r.requirementIDs(), covered); r.Flow.NeedsDecisions && len(missing) > 0 {
 		r.found.Add("/decisions", "no decision covers %s", prose.List(missing))
 	}
-	r.Record.Scope = slices.Clone(a.Files)
+	r.Record.Files, r.Record.Scope = a.Files, slices.Clone(a.Files)
 	for i, citation := range a.Evidence {
 		cited, exists := r.cited(citation)
 		if !exists {

@@ -85,6 +85,11 @@ func (s *Schema) forStep(step workflow.Step, instead ...string) *Schema {
 
 // forAgent is forStep for an agent's step, which may send `back` unless it is the first.
 func (s *Schema) forAgent(w *workflow.Workflow, step workflow.Step, instead ...string) *Schema {
+	if step.NeedsApproval() && w.Tasks != nil {
+		paths := &Schema{Type: "string", verbatim: true}
+		s.Properties["exclude"] = many("Untracked files that are no part of the change, such as logs.", 0, paths)
+		s.Properties["include"] = many("Files that are left out, and belong in the commit.", 0, paths)
+	}
 	if step.Name != w.First() {
 		s.Properties["back"] = object(Properties{
 			"to":     oneOf("The part of the plan that is wrong.", partsOfPlan(w)...),

@@ -23,6 +23,10 @@ const (
 	Held Kind = "held"
 	// Git is something to finish in git.
 	Git Kind = "git"
+	// ForPerson is a choice of paths that no agent may make.
+	ForPerson Kind = "person"
+	// Lacking is a work tree without the change of a Story that the item builds on.
+	Lacking Kind = "lacking"
 	// Elsewhere is a Story whose work is in another work tree, and OtherBranch one whose work is on another branch.
 	Elsewhere   Kind = "elsewhere"
 	OtherBranch Kind = "other_branch"
@@ -34,6 +38,8 @@ const (
 type Blocker struct {
 	Kind          Kind
 	Cause, Remedy string
+	// Story is the one whose change is Lacking.
+	Story string
 }
 
 func newBlocker(kind Kind, remedy, format string, args ...any) *Blocker {

@@ -32,3 +32,13 @@ func GapInFinishedWork(id string, findings []record.Finding) *Blocker {
 		"validation found a gap in finished work:\n%s\nRepair a Story with `prism reopen STORY FEEDBACK`, "+
 			"plan another with `prism refine %s FEEDBACK`, or validate again", markdown.Bullets(lists.Strings(findings)), id)
 }
+
+// RejectedTwice is a commit that has been refused for the same cause twice running.
+func RejectedTwice(id string, rejection record.Rejection, words string) *Blocker {
+	const cause = "the commit was refused twice for the same cause. %s\n%s"
+	if rejection.Kind == record.NeedsLeftOut {
+		return newBlocker(Exhausted, remedy.Retry(id), cause, words, "Include or commit what it lacks, or let the agent retry")
+	}
+	return newBlocker(Exhausted, remedy.Retry(id), cause, words,
+		"Mend that and retry, or close the Story uncommitted: `"+remedy.Retry(id)+" --no-commit`")
+}

@@ -8,10 +8,36 @@ import (
 	"prism/lifecycle/remedy"
 )
 
-// Merging is a merge that awaits its commit.
-func Merging() *Blocker {
-	return newBlocker(Git, "git commit --no-edit",
-		"a merge is under way, and its changes would count as the Story's: resolve it and commit")
+// UnderWay is a git command, such as a merge or a rebase, that has yet to be finished.
+func UnderWay(operation string) *Blocker {
+	way := "git " + operation + " --continue"
+	if operation == "merge" {
+		way = "git commit --no-edit"
+	}
+	return newBlocker(Git, way,
+		"a git %s is under way, and its changes would count as the Story's: resolve it, and finish or abort it", operation)
+}
+
+// Conflicts are paths that git holds to be unmerged, as after `git stash pop`.
+func Conflicts(paths []string) *Blocker {
+	return newBlocker(Git, "git status", "git has unresolved conflicts in %s: resolve them, and `git add` the files",
+		prose.SomeOf(paths, 5))
+}
+
+// Overlap is a file in which a Story has changed lines that a person had edited before it.
+func Overlap(id string, paths []string) *Blocker {
+	return newBlocker(ForPerson, remedy.Choose(id, true, paths...),
+		"%s had uncommitted edits before the Story, and the Story has changed the same lines. A person decides: "+
+			"commit both with the command below, or neither with `prism exclude`", prose.SomeOf(paths, 5))
+}
+
+// Unlanded is an item that builds on a Story whose change this work tree lacks. commit has it, if that is known.
+func Unlanded(id, story, commit string) *Blocker {
+	found := newBlocker(Lacking, remedy.Retry(id), "%s builds on %s, whose change is not in this work tree", id, story)
+	if found.Story = story; commit != "" {
+		found.Cause, found.Remedy = found.Cause+orGoOnHere(id), "git merge "+record.ShortID(commit)
+	}
+	return found
 }
 
 // Uncommitted is a verified Story whose commit Prism could not make.

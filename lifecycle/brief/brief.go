@@ -9,7 +9,6 @@ import (
 	"prism/internal/lists"
 	"prism/internal/markdown"
 	"prism/internal/prose"
-	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
@@ -86,28 +85,4 @@ func Questions(questions []string) Parts {
 		numbered = append(numbered, fmt.Sprintf("%d. %s", i+1, markdown.Hanging(question)))
 	}
 	return Parts{Context: prose.Lines(numbered...)}
-}
-
-// Ending says how a closed item ended. It is empty for none.
-func Ending(e *view.Ending) string {
-	switch {
-	case e == nil:
-		return ""
-	case e.Cancelled:
-		return e.ID + " is cancelled. Its code, if any, is as it was left."
-	case e.Outcome == nil:
-		return fmt.Sprintf("%s was %s, so Prism has not verified it. To take it up again: %s",
-			e.ID, e.Standing, markdown.Code(remedy.Open(e.ID)))
-	}
-	commit := e.Outcome.Commit
-	return prose.Lines(
-		fmt.Sprintf("%s is verified and closed: %s passed.", e.ID, prose.Count(len(e.Outcome.Passed), "check")),
-		prose.When(commit.ID != "", fmt.Sprintf("Committed %s as %s. Nothing was pushed.",
-			prose.Count(len(e.Outcome.Files), "file"), record.ShortID(commit.ID))),
-		prose.Labelled("Among the changes, though the plan did not foresee them", prose.SomeOf(e.Outcome.Unforeseen, 10)),
-		prose.Labelled("A git hook changed these after they were verified", prose.SomeOf(commit.Altered, 10)),
-		prose.Labelled("Not committed", commit.Reason),
-		prose.When(commit.Command != "", "To commit it:\n"+markdown.Fenced("", commit.Command)),
-		prose.Labelled("Left out, as written by checks", prose.SomeOf(e.Byproducts, 10)),
-		"For a pull request: "+markdown.Code(remedy.Report(e.ID)))
 }

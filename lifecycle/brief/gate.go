@@ -47,7 +47,8 @@ func gate(step view.Step, plan, how string) string {
 		prose.Lines(
 			prose.When(len(g.Order) > 1, "Order: "+prose.List(g.Order)+"."),
 			prose.When(len(g.Critical) > 1, "Critical path: "+prose.Arrows(g.Critical)+"."),
-			markdown.LabelledBullets("At the end, Prism also runs", lists.Strings(g.Checks))),
+			markdown.LabelledBullets("At the end, Prism also runs", lists.Strings(g.Checks)),
+			markdown.LabelledBullets("To prepare a copy of the project, it runs", lists.Strings(g.Setup))),
 		prose.Lines(g.Cautions.Sentences()...))
 	return prose.Paragraphs(delta(g.Delta), plan,
 		gateSection(g.Display.Children, children), gateSection("Approval request", g.Scope+how))

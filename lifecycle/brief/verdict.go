@@ -10,6 +10,7 @@ import (
 	"prism/internal/markdown"
 	"prism/internal/prose"
 	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 	"prism/lifecycle/view"
 )
@@ -21,7 +22,7 @@ func (w Writer) Review(v view.Review) Parts {
 		proof = "**Not proven**: " + v.Proof.Reason + ". Judge for yourself whether anything tests this change."
 	}
 	return Parts{
-		Lead: prose.Paragraphs(proof, concerns(v.Evidence)),
+		Lead: prose.Paragraphs(alarms(v.Evidence), proof, concerns(v.Evidence)),
 		Context: prose.Paragraphs(w.plan(v.Plan, ""),
 			markdown.BulletSection("Findings of the last review", lists.Strings(v.Findings)),
 			w.evidence(v.Evidence)),
@@ -39,7 +40,11 @@ func (w Writer) Verdict(v view.Verdict) (parts Parts) {
 		unverified := prose.When(story.Abandoned, "**Not verified.**")
 		return prose.Join(" ", story.String(), unverified, markdown.Code(remedy.Report(story.ID)))
 	})
-	parts.Lead = prose.Paragraphs(parts.Lead, concerns(v.Evidence))
+	if v.Rejection != nil {
+		parts.Lead = prose.Paragraphs(parts.Lead, Rejection(w.Item, *v.Rejection), "So the verdict is needed again"+
+			prose.When(v.Rejection.Kind == record.MessageRejected, ", with a `commit_message` that the hook accepts")+".")
+	}
+	parts.Lead = prose.Paragraphs(alarms(v.Evidence), parts.Lead, concerns(v.Evidence))
 	parts.Context = prose.Paragraphs(w.plan(v.Plan, ""),
 		markdown.BulletSection("Stories", stories),
 		markdown.BulletSection("Tasks", lists.Map(v.Tasks, TaskResult)),
@@ -58,6 +63,17 @@ func TaskResult(task view.Child) string {
 		prose.When(task.Manual != "", ". Look at: "+task.Manual))
 }
 
+func alarms(e view.Evidence) string {
+	if e.Diff == nil || len(e.Diff.Alarms) == 0 {
+		return ""
+	}
+	shown := lists.Strings(e.Diff.Alarms[:min(len(e.Diff.Alarms), namedPaths)])
+	if more := len(e.Diff.Alarms) - len(shown); more > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", more))
+	}
+	return markdown.LabelledBullets("**Unless this is meant, it is a finding**", shown)
+}
+
 // concerns lists what in a diff deserves a second look.
 func concerns(e view.Evidence) string {
 	if e.Diff == nil {
@@ -66,7 +82,7 @@ func concerns(e view.Evidence) string {
 	found := slices.Clone(e.Diff.Concerns)
 	if len(e.Unforeseen) > 0 {
 		found = append(found, "Outside the design's scope: "+prose.SomeOf(e.Unforeseen, 15)+
-			". All of it will be committed: if some is the person's own, ask them to move it or have git ignore it")
+			". All of it will be committed: list untracked strays in `exclude:`. A person's own edit is theirs to `prism exclude`")
 	}
 	return markdown.LabelledBullets("Look closely", found)
 }
@@ -76,7 +92,7 @@ func (w Writer) evidence(e view.Evidence) string {
 	if e.Diff != nil {
 		unchanged := prose.Lines("No file changed.", prose.Labelled("The reason given, for you to test", e.NoChange))
 		diff = prose.Lines(cmp.Or(w.patch(*e.Diff, inlineDiffBytes), unchanged),
-			prose.Labelled("Left out, as written by checks (`git add` brings one in)", prose.SomeOf(e.Byproducts, 10)))
+			leftOut("Left out of the commit (`include:` asks for one)", e.LeftOut))
 	}
 	return prose.Paragraphs(
 		markdown.BulletSection("Checks, run by Prism on this tree", lists.Map(e.Results, Result)),

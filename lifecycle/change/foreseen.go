@@ -3,9 +3,6 @@ package change
 import (
 	"path"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"prism/internal/prose"
 )
@@ -16,10 +13,7 @@ func Unforeseen(files []FileDiff, text string, patterns []string) []string {
 	hasScope := len(patterns) > 0
 	var outside []string
 	for _, file := range files {
-		matches := func(pattern string) bool {
-			pattern = path.Clean(pattern)
-			return doublestar.MatchUnvalidated(pattern, file.Local) || strings.HasPrefix(file.Local, pattern+"/")
-		}
+		matches := func(pattern string) bool { return Covers(path.Clean(pattern), file.Local) }
 		switch {
 		case file.Test:
 		case slices.ContainsFunc(patterns, matches) || prose.Mentions(text, path.Base(file.Local)):

@@ -91,6 +91,8 @@ func (it *Item) Standing() record.Standing {
 		return record.Standing(strings.ReplaceAll(it.Status, "_", " "))
 	case it.At == workflow.Cancelled:
 		return record.Cancelled
+	case it.Record.Outcome != nil && len(it.Record.Outcome.Beside) > 0:
+		return record.FinishedInPlace
 	case it.Record.Completion != nil || it.At == workflow.Done:
 		return record.Finished
 	case it.GivenUp():

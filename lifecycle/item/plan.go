@@ -33,6 +33,9 @@ func (it *Item) Plan() approval.Plan {
 	plan.Add("Requirements", it.Description)
 	plan.Add("Acceptance", it.Acceptance)
 	plan.Add("Design", it.Design)
+	for _, run := range it.Record.Setup {
+		plan.Commands = append(plan.Commands, record.CheckOf(run).Command("setup of a copy"))
+	}
 	var order []string
 	for _, child := range it.Children {
 		entry := child.Entry()

@@ -96,6 +96,14 @@ func (it *Item) Received(sent string) bool {
 			return true
 		}
 	}
-	claim := it.Claim()
-	return claim != nil && claim.Sent == sent
+	claim, verdict := it.Claim(), it.Verdict()
+	return claim != nil && claim.Sent == sent || verdict != nil && verdict.Sent == sent
+}
+
+// Verdict is the passing verdict of the current step, which waits for its commit, or nil.
+func (it *Item) Verdict() *record.Verdict {
+	if verdict := it.Notes().Verdict; verdict != nil && verdict.For == it.Ticket() {
+		return verdict
+	}
+	return nil
 }

@@ -31,11 +31,18 @@ var commands = map[string]func(*session) string{
 	"submit":  (*session).submit,
 	"approve": (*session).approve,
 	"refine":  func(s *session) string { return s.send(lifecycle.Refine{Feedback: s.input}) },
-	"retry":   func(s *session) string { return s.send(lifecycle.Retry{}) },
-	"cancel":  func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },
-	"reopen":  func(s *session) string { return s.send(lifecycle.Reopen{Feedback: s.input}) },
-	"epics":   (*session).epics,
-	"worker":  (*session).worker,
+	"retry":   func(s *session) string { return s.send(lifecycle.Retry{NoCommit: s.has("no-commit")}) },
+	"include": func(s *session) string { // PATH...
+		return s.send(lifecycle.ChoosePaths{Paths: s.args, Include: true, ByPerson: !s.has("agent")})
+	},
+	"exclude": func(s *session) string {
+		return s.send(lifecycle.ChoosePaths{Paths: s.args, ByPerson: !s.has("agent")})
+	},
+	"prism-commit": func(s *session) string { return s.send(lifecycle.CommitVerified{Message: s.input, At: s.Now()}) },
+	"cancel":       func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },
+	"reopen":       func(s *session) string { return s.send(lifecycle.Reopen{Feedback: s.input}) },
+	"epics":        (*session).epics,
+	"worker":       (*session).worker,
 
 	// Queries.
 	"status": func(s *session) string {
@@ -120,16 +127,19 @@ func (s *session) set() string {
 	for name, values := range s.options {
 		value := s.option(name)
 		map[string]func(){
-			"checks":   func() { s.Config.Checks = lists.Map(values, func(file string) string { return "test " + file }) },
-			"proof":    func() { s.Config.Proof = value == "on" },
-			"approval": func() { s.Config.Signed = value == "signed" },
-			"learned":  func() { s.Learned = values },
-			"speed":    func() { s.SlowChecks = value == "slow" },
-			"writes":   func() { s.WritesLeft, _ = strconv.Atoi(value) },
-			"root":     func() { s.Top = value },
-			"branch":   func() { s.Branch = value },
-			"absent":   func() { s.Absent = values },
-			"merging":  func() { s.Merging = value == "on" },
+			"checks":    func() { s.Config.Checks = lists.Map(values, func(file string) string { return "test " + file }) },
+			"proof":     func() { s.Config.Proof = value },
+			"commit":    func() { s.Config.Commit = value },
+			"setup":     func() { s.Config.Setup = values },
+			"hook":      func() { s.Hook = value },
+			"approval":  func() { s.Config.Signed = value == "signed" },
+			"learned":   func() { s.Learned = values },
+			"speed":     func() { s.SlowChecks = value == "slow" },
+			"writes":    func() { s.WritesLeft, _ = strconv.Atoi(value) },
+			"root":      func() { s.Top = value },
+			"branch":    func() { s.Branch = value },
+			"absent":    func() { s.Absent = values },
+			"operation": func() { s.Operation = value },
 		}[name]()
 	}
 	return ""
@@ -177,7 +187,7 @@ func (s *session) check() string {
 		job.Fresh = s.Now()
 		s.Run(job)
 		return strings.Join(lists.Map(job.Checks, func(check record.Check) string {
-			result, _ := s.Result(check)
+			result, _ := s.WorkTree(job.Scope).Result(check)
 			return brief.Result(record.CheckRun{Check: check, Result: result})
 		}), "\n")
 	})(s)

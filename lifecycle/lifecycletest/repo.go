@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
@@ -20,7 +19,8 @@ type Files = map[string]string
 type Repo struct {
 	Files       Files
 	Top, Branch string
-	Merging     bool
+	// Operation is the git command that is under way.
+	Operation string
 	// Absent lists the paths, absolute or not, that do not exist. All others do.
 	Absent []string
 
@@ -43,19 +43,23 @@ func (r *Repo) clone() Repo {
 func (r *Repo) head() Files { return r.commits[len(r.commits)-1] }
 
 // TreeID depends on the files alone.
-func (r *Repo) TreeID() string {
+func (r *Repo) TreeID() string { return treeID(r.Files) }
+
+func treeID(files Files) string {
 	hash := fnv.New64a()
-	for _, path := range slices.Sorted(maps.Keys(r.Files)) {
-		_, _ = hash.Write([]byte(path + "\x00" + r.Files[path] + "\x00")) // a hash takes everything
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		_, _ = hash.Write([]byte(path + "\x00" + files[path] + "\x00")) // a hash takes everything
 	}
 	return fmt.Sprintf("%016x", hash.Sum64())
 }
 
 // Commit commits some paths, and returns the commit's ID.
-func (r *Repo) Commit(paths []string) string {
+func (r *Repo) Commit(paths []string) string { return r.commitFiles(r.Files, paths) }
+
+func (r *Repo) commitFiles(files Files, paths []string) string {
 	next := maps.Clone(r.head())
 	for _, path := range paths {
-		next[path] = r.Files[path]
+		next[path] = files[path]
 	}
 	r.commits = append(r.commits, next)
 	return strconv.Itoa(len(r.commits) - 1)
@@ -63,7 +67,7 @@ func (r *Repo) Commit(paths []string) string {
 
 // Place is where the work tree stands.
 func (r *Repo) Place() change.Place {
-	return change.Place{Root: r.Top, Branch: r.Branch, Merging: r.Merging}
+	return change.Place{Root: r.Top, Branch: r.Branch, Operation: r.Operation}
 }
 
 // Exists reports whether a path is not Absent.
@@ -75,18 +79,6 @@ func (r *Repo) Modified() []string { return differing(r.head(), r.Files) }
 // Pending is false: every commit is made.
 func (r *Repo) Pending(record.Commit) bool { return false }
 
-func (r *Repo) tree(now time.Time) change.Tree {
-	mark := record.Mark{Root: r.Top, Branch: r.Branch, Head: strconv.Itoa(len(r.commits) - 1), At: now, Modified: Files{}}
-	for _, path := range r.Modified() {
-		mark.Modified[path] = r.Files[path]
-	}
-	id := r.TreeID()
-	if r.trees[id] == nil {
-		r.trees[id] = maps.Clone(r.Files)
-	}
-	return change.Tree{Mark: mark, ID: id}
-}
-
 func (r *Repo) filesAt(mark record.Mark) Files {
 	head, _ := strconv.Atoi(mark.Head)
 	files := maps.Clone(r.commits[head])
@@ -94,24 +86,10 @@ func (r *Repo) filesAt(mark record.Mark) Files {
 	return files
 }
 
-// Changes lists what differs from a mark.
-func (r *Repo) Changes(since record.Mark) (changes change.Changes) {
-	changes.Paths = differing(r.filesAt(since), r.Files)
-	changes.Uncommitted = slices.DeleteFunc(slices.Clone(changes.Paths), func(path string) bool {
-		return r.Files[path] == r.head()[path]
-	})
-	return changes
-}
-
-// Diff is Changes with its text.
-func (r *Repo) Diff(since record.Mark) change.Diff { return diff(r.filesAt(since), r.Files) }
-
-// Moved is the difference from a tree that was named before.
-func (r *Repo) Moved(tree string) change.Diff { return diff(r.trees[tree], r.Files) }
-
 func diff(before, after Files) (diff change.Diff) {
 	for _, path := range differing(before, after) {
-		file := change.FileDiff{Local: path, Created: before[path] == "", Test: strings.Contains(path, "_test")}
+		file := change.FileDiff{Local: path, Created: before[path] == "", Deleted: after[path] == ""}
+		file.Test = strings.Contains(path, "_test")
 		file.Path, file.Patch = path, "+++ b/"+path+"\n@@\n"
 		if before[path] != "" {
 			file.Removed, file.Patch = 1, file.Patch+"-"+before[path]+"\n"

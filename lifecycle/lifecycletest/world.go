@@ -34,6 +34,9 @@ type World struct {
 	WritesLeft int
 	// SlowChecks makes a command answer that checks are running, as it does when its wait is over.
 	SlowChecks bool
+	// Hook is the commit's, if any: "lint" refuses a file that says "ok FIXME", "prefix" wants "feat: " in the message,
+	// and "PATH:TEXT" rewrites a file.
+	Hook string
 	// ResultKey is what the results of checks are kept by.
 	ResultKey func(check record.Check, tree string) string
 	// Witness, if set, is shown all that happens.
@@ -42,6 +45,9 @@ type World struct {
 	clock   int
 	notes   map[string]string
 	results map[string]record.Result
+	hooked  map[string]change.Hooked
+	// committed is set for the one decision that follows a commit.
+	committed *record.Commit
 }
 
 // Witness watches a World.
@@ -56,7 +62,8 @@ type Witness interface {
 func New(catalog lifecycle.Catalog) *World {
 	return &World{
 		Catalog: catalog, Store: Store{}, Repo: newRepo(), WritesLeft: -1,
-		notes: map[string]string{}, results: map[string]record.Result{},
+		notes: map[string]string{}, results: map[string]record.Result{}, hooked: map[string]change.Hooked{},
+		Config:    lifecycle.Settings{Settings: record.Settings{Commit: "auto", Proof: "off"}},
 		ResultKey: func(check record.Check, tree string) string { return check.Run + tree },
 	}
 }
@@ -66,6 +73,7 @@ func (w *World) Clone() *World {
 	other := *w
 	other.Store, other.Repo, other.Lessons = maps.Clone(w.Store), w.clone(), slices.Clip(w.Lessons)
 	other.notes, other.results, other.Witness = maps.Clone(w.notes), maps.Clone(w.results), nil
+	other.hooked = maps.Clone(w.hooked)
 	return &other
 }
 
@@ -79,6 +87,7 @@ func (w *World) Saved() string {
 func (w *World) DeleteLocalState() {
 	clear(w.notes)
 	clear(w.results)
+	clear(w.hooked)
 }
 
 // Tick moves the clock on by a second, and returns a number that it has not returned before.
@@ -112,7 +121,7 @@ func (w *World) Send(id string, event lifecycle.Event) (view.Step, *fault.Refusa
 	for range patience {
 		w.Tick()
 		decision := w.Decide(id, event)
-		if w.Witness != nil {
+		if w.committed = nil; w.Witness != nil {
 			w.Witness.SeeDecision(decision)
 		}
 		if !w.save(decision, event) {
@@ -122,9 +131,7 @@ func (w *World) Send(id string, event lifecycle.Event) (view.Step, *fault.Refusa
 		case decision.Refusal != nil || decision.Setback != nil:
 			return view.Step{}, cmp.Or(decision.Refusal, decision.Setback)
 		case decision.Commit != nil:
-			submit, _ := event.(lifecycle.Submit)
-			submit.Committed = &record.Commit{ID: w.Commit(w.Changes(decision.Commit.Since).Uncommitted)}
-			event = submit
+			w.committed = w.workTree(decision.Commit.Scope).commit(*decision.Commit)
 		case decision.Job != nil && !w.SlowChecks:
 			w.Run(*decision.Job)
 		default:
@@ -178,34 +185,6 @@ func (w *World) save(decision lifecycle.Decision, event lifecycle.Event) bool {
 	return true
 }
 
-// Run carries out a job. The check "test NAME..." passes while each of those files starts with "ok".
-func (w *World) Run(job lifecycle.Job) {
-	for _, check := range job.Checks {
-		if job.Done(check, w) {
-			continue
-		}
-		result := record.Result{Started: w.Now()}
-		if failing := failingFile(check, w.Files); failing != "" {
-			result.Failure, result.Tail = "exit status 1", failing+" is not ok"
-		}
-		earlier, known := w.Result(check)
-		result.Flaky = known && earlier.Failure != "" && result.Failure == ""
-		w.results[w.ResultKey(check, w.TreeID())] = result
-		if w.Witness != nil {
-			w.Witness.SeeCheck(job.Item, check, result.Failure == "")
-		}
-	}
-}
-
-func failingFile(check record.Check, files Files) string {
-	for _, name := range strings.Fields(check.Run)[1:] {
-		if !strings.HasPrefix(files[name], "ok") {
-			return name
-		}
-	}
-	return ""
-}
-
 // Now is a time that stands still within a decision.
 func (w *World) Now() time.Time { return time.Date(2027, 1, 1, 0, 0, w.clock, 0, time.UTC) }
 
@@ -230,20 +209,3 @@ func (w *World) Notes(id string) (notes record.Notes) {
 	}
 	return notes
 }
-
-// Result is that of the last run on this tree.
-func (w *World) Result(check record.Check) (record.Result, bool) {
-	result, known := w.results[w.ResultKey(check, w.TreeID())]
-	return result, known
-}
-
-// Proof tries the check on the files as they were.
-func (w *World) Proof(check record.Check, since record.Mark) (record.Proof, bool) {
-	if failingFile(check, w.filesAt(since)) == "" {
-		return record.Proof{Reason: "the check passes without the change too"}, true
-	}
-	return record.Proof{Proven: true}, true
-}
-
-// Tree is the work tree at this moment.
-func (w *World) Tree([]string) change.Tree { return w.tree(w.Now()) }

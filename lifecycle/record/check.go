@@ -36,6 +36,8 @@ type Result struct {
 	Flaky bool   `json:"flaky,omitempty"`
 	Tail  string `json:"tail,omitempty"`
 	Log   string `json:"log,omitempty"`
+	// Exact is set if nothing that is left out lay beside the tree.
+	Exact bool `json:"exact,omitempty"`
 	// Before is how a check that fails did without the change, if that is known.
 	Before Before `json:"before,omitempty"`
 }

@@ -4,11 +4,12 @@ import "time"
 
 // Notes is what Prism remembers of an item outside the store. Losing it repeats a step at worst.
 type Notes struct {
-	Claim *Claim `json:"claim,omitempty"`
+	Claim   *Claim   `json:"claim,omitempty"`
+	Verdict *Verdict `json:"verdict,omitempty"`
 	// Setback is why the last claim was dropped.
 	Setback *Setback `json:"setback,omitempty"`
 	// Since is the tree at the end of the last Task, so that a review shows one Task's work.
-	Since *Mark `json:"since,omitempty"`
+	Since *Mark `json:"task_base,omitempty"`
 	// Briefed and Moved are the trees of the last two briefs for the step that BriefedFor names.
 	BriefedFor string `json:"briefed_for,omitempty"`
 	Briefed    string `json:"briefed,omitempty"`
@@ -33,4 +34,17 @@ type Setback struct {
 	For string `json:"for"`
 	// Failed is empty if the checks passed, but no file had changed.
 	Failed []CheckRun `json:"failed,omitempty"`
+}
+
+// Verdict is a passing verdict on a Story, kept until its commit is made.
+type Verdict struct {
+	// For is the step's ticket, and Tree the tree that was judged.
+	For      string     `json:"for"`
+	Tree     string     `json:"tree"`
+	Sent     string     `json:"sent"`
+	By       string     `json:"by"`
+	At       time.Time  `json:"at"`
+	Why      string     `json:"why,omitempty"`
+	Message  string     `json:"message"`
+	Evidence []Evidence `json:"evidence,omitempty"`
 }

@@ -33,6 +33,9 @@ type Record struct {
 	Questions     []Question        `json:"questions,omitempty"`
 	Asker         workflow.StepName `json:"asker,omitempty"`
 	Feedback      []string          `json:"feedback,omitempty"`
+	// Files are the paths that the design names. Setup is the project's, as it was when the plan was written.
+	Files []string `json:"files,omitempty"`
+	Setup []string `json:"setup,omitempty"`
 	// Home is the work tree in which the plan was last written.
 	Home     string          `json:"home,omitempty"`
 	Approval *approval.Grant `json:"approval,omitempty"`
@@ -40,6 +43,17 @@ type Record struct {
 	Seen    *approval.Plan `json:"seen,omitempty"`
 	Work    *Work          `json:"work,omitempty"`
 	Outcome *Outcome       `json:"outcome,omitempty"`
+	// Settings are nil under an approval of format 1, which goes by the project's present ones.
+	Settings *Settings `json:"settings,omitempty"`
+	// Former holds where the work began in each work tree that a person has since moved it from.
+	Former []Mark `json:"former,omitempty"`
+	// Choices are the paths that were included and excluded, in order.
+	Choices []PathChoice `json:"choices,omitempty"`
+	// Waived names the Stories whose change a person has let this item do without.
+	Waived []string `json:"waived,omitempty"`
+	// Rejection is the last since a person had a say. Uncommitted is their word to close the Story with no commit.
+	Rejection   *Rejection `json:"rejection,omitempty"`
+	Uncommitted bool       `json:"uncommitted,omitempty"`
 	// Earlier holds what a reopened Story had committed before.
 	Earlier []Delivery `json:"earlier,omitempty"`
 	// Repaired holds the findings that repairs have answered since the last passing verdict.

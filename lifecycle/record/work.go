@@ -18,6 +18,8 @@ type Mark struct {
 	At     time.Time `json:"at"`
 	// Modified maps each path that differs from Head to its git mode and object, or to "" if deleted.
 	Modified map[string]string `json:"modified,omitempty"`
+	// Ignored lists what git ignored, dependencies and caches aside. It is nil if that is not known.
+	Ignored []string `json:"ignored,omitzero"`
 	// Earlier lists the branches that the work was on before Branch.
 	Earlier []string `json:"earlier,omitempty"`
 }
@@ -38,6 +40,9 @@ type Completion struct {
 	Flaky    bool   `json:"flaky,omitempty"`
 	Proof    Proof  `json:"proof"`
 	Reviewed bool   `json:"reviewed,omitempty"`
+	// Edits are the Task's own, in the Story's Round'th time of being open, from 0.
+	Edits []Edit `json:"edits,omitempty"`
+	Round int    `json:"round,omitempty"`
 	// Remarks are the minor findings of the review that accepted it.
 	Remarks []Finding `json:"remarks,omitempty"`
 }
@@ -51,7 +56,11 @@ type Outcome struct {
 	Files    []FileStat `json:"files,omitempty"`
 	// Unforeseen lists those of Files that the plan did not point to.
 	Unforeseen []string `json:"unforeseen,omitempty"`
-	Commit     Commit   `json:"commit,omitzero"`
+	// LeftOut is what had changed, and is no part of Tree.
+	LeftOut []LeftOut `json:"left_out,omitempty"`
+	// Beside is set if copies could not run the checks. It lists what lay beside Tree when they passed.
+	Beside []LeftOut `json:"beside,omitempty"`
+	Commit Commit    `json:"commit,omitzero"`
 }
 
 // Delivery is one commit of a Story.
@@ -83,6 +92,9 @@ type Commit struct {
 	// Reason and Command say why there is none, and how to make it.
 	Reason  string `json:"reason,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Message and Edits are what `prism commit` is to commit.
+	Message string `json:"message,omitempty"`
+	Edits   []Edit `json:"edits,omitempty"`
 	// Head and Paths identify a commit that Prism tried and failed to make.
 	Head  string   `json:"head,omitempty"`
 	Paths []string `json:"paths,omitempty"`
@@ -115,3 +127,24 @@ func (f Finding) String() string {
 
 // Material reports whether the finding is one that no good verdict can go with.
 func (f Finding) Material() bool { return f.Severity == "critical" || f.Severity == "major" }
+
+// Settings are the project's choices that shape a Story. They are frozen when its plan is approved.
+type Settings struct {
+	Commit string   `json:"commit"`
+	Proof  string   `json:"proof"`
+	Tests  []string `json:"tests,omitempty"`
+}
+
+// Commits reports whether Prism is to commit a verified Story.
+func (s Settings) Commits() bool { return s.Commit != "never" }
+
+// Proves reports whether a Task's check is to be tried without its change.
+func (s Settings) Proves() bool { return s.Proof != "off" }
+
+// ChangedFrom gives each setting that differs from earlier ones, with its value.
+func (s Settings) ChangedFrom(earlier Settings) []string {
+	texts := func(s Settings) []string {
+		return []string{"commit: " + s.Commit, "proof: " + s.Proof, "tests: " + prose.List(s.Tests)}
+	}
+	return lists.Without(texts(s), texts(earlier))
+}

@@ -1,7 +1,12 @@
 // Package remedy spells the commands that steps and refusals advise.
 package remedy
 
-import "prism/internal/prose"
+import (
+	"strings"
+
+	"prism/internal/lists"
+	"prism/internal/prose"
+)
 
 // Next shows an item's step.
 func Next(id string) string { return "prism lifecycle next " + id }
@@ -22,3 +27,20 @@ func Open(id string) string { return "bd update " + id + " --status open" }
 
 // Report shows how an item ended.
 func Report(id string) string { return "prism report " + id }
+
+// Choose includes or excludes some paths.
+func Choose(id string, include bool, paths ...string) string {
+	verb := map[bool]string{true: "include", false: "exclude"}[include]
+	return strings.Join(append([]string{"prism", verb, id}, lists.Map(paths, prose.ShellWord)...), " ")
+}
+
+// Commit commits a Story that was closed without a commit.
+func Commit(id string) string { return "prism commit " + id }
+
+// MendCommit answers the refusal of such a commit's code, or else of its message.
+func MendCommit(id string, code bool) string {
+	if code {
+		return "prism reopen " + id + " FEEDBACK"
+	}
+	return Commit(id) + " --message MESSAGE"
+}

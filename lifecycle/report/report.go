@@ -50,7 +50,8 @@ func state(v view.Item) string {
 	state := "in progress, at " + string(v.Step.Step)
 	switch {
 	case v.Outcome != nil:
-		state = "verified" + prose.When(v.Outcome.Commit.ID != "", ", commit "+line(record.ShortID(v.Outcome.Commit.ID)))
+		state = "verified" + prose.When(v.Outcome.Commit.ID != "", ", commit "+line(record.ShortID(v.Outcome.Commit.ID))) +
+			prose.When(len(v.Outcome.Beside) > 0, ", but checked only in the work tree")
 	case v.State == view.Finished:
 		state = string(v.Standing) + ", not verified"
 	case v.State == view.Blocked && v.Story == "":
@@ -125,6 +126,8 @@ func verdict(v view.Item, outcome record.Outcome) []section {
 		bullets("Changes"+prose.When(len(v.Earlier) > 0, " since then"), outcome.Files, func(file record.FileStat) string {
 			return line(file.String()) + prose.When(unforeseen[file.Path], ", not foreseen by the plan")
 		}),
+		bullets("Left out", outcome.LeftOut, stringerLine),
+		bullets("Checked only in the work tree, beside", outcome.Beside, stringerLine),
 		bullets("Minor findings", view.Remarks(v.Children), func(f record.Finding) string { return text(f.String()) }),
 		bullets("Stories", v.Stories, stringerLine),
 	}

@@ -3,6 +3,7 @@ package view
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"prism/approval"
 	"prism/internal/check/script"
@@ -27,7 +28,7 @@ type Gate struct {
 	Children                        []Child              `json:"-"`
 	// Order is that of the Tasks, and Critical the longest chain among the children.
 	Order, Critical []string       `json:"-"`
-	Checks          []record.Check `json:"-"`
+	Checks, Setup   []record.Check `json:"-"`
 }
 
 // Command is one that an approval lets Prism run.
@@ -51,6 +52,7 @@ func GateOf(it *item.Item) *Gate {
 		Cautions: cautionsOf(it), Scope: it.Flow.Display.Scope, Display: it.Flow.Display,
 		Description: it.Description, Acceptance: it.Acceptance, Design: it.Design,
 		Children: lists.Map(it.Children, ChildOf), Checks: it.Record.Checks,
+		Setup: lists.Map(it.Record.Setup, record.CheckOf),
 		Commands: lists.Map(plan.Commands, func(command approval.Command) Command {
 			return Command{command.Label(), command.Run}
 		}),
@@ -83,6 +85,8 @@ type Cautions struct {
 	Skips    []record.Skip
 	Omitted  []record.Check
 	Unusable []Unusable
+	// Settings are those that have changed since the last approval.
+	Settings []string
 	// Earlier and Own are modified paths: from before the work, and from the work itself.
 	Earlier, Own []string
 }
@@ -134,6 +138,9 @@ func (c Cautions) Sentences() []string {
 	if c.Broad != nil {
 		said = append(said, fmt.Sprintf("%s alone covers %d requirements: ask for a split if they are separable.",
 			c.Broad.Key, len(c.Broad.Covers)))
+	}
+	if len(c.Settings) > 0 {
+		said = append(said, "This approval takes in settings that have changed: "+strings.Join(c.Settings, "; ")+".")
 	}
 	for _, wait := range c.Waiting {
 		said = append(said, fmt.Sprintf("%s is blocked by %s (%s).", wait.Key, wait.ID, prose.OneLine(wait.Title)))

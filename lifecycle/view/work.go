@@ -72,8 +72,8 @@ type Evidence struct {
 	// Moved is what has changed since the previous brief of this step.
 	Moved change.Diff
 	// NoChange is the implementer's reason for changing nothing.
-	NoChange   string
-	Byproducts []string
+	NoChange string
+	LeftOut  []record.LeftOut
 }
 
 // Review is what the reviewer of a Task needs.
@@ -93,6 +93,8 @@ type Verdict struct {
 	Stories []Delivered
 	// Repaired and Objections are earlier findings: about the work, and about the plan.
 	Repaired, Objections []record.Finding
+	// Rejection is why the last passing verdict led to no commit, if another can answer that.
+	Rejection *record.Rejection
 	// Earlier is what a reopened Story had committed before.
 	Earlier []record.Delivery
 }
@@ -103,8 +105,7 @@ type Ending struct {
 	Standing  record.Standing
 	Cancelled bool
 	// Outcome is nil unless Prism verified the item.
-	Outcome    *record.Outcome
-	Byproducts []string
+	Outcome *record.Outcome
 }
 
 // PlanOf is the plan as the item's current step needs it.
@@ -122,7 +123,7 @@ func PlanOf(it *item.Item) Plan {
 func EndingOf(it *item.Item) *Ending {
 	ending := &Ending{ID: it.ID, Standing: it.Standing(), Cancelled: it.At == workflow.Cancelled}
 	if it.At == workflow.Done {
-		ending.Outcome, ending.Byproducts = it.Record.Outcome, it.Byproducts()
+		ending.Outcome = it.Record.Outcome
 	}
 	return ending
 }

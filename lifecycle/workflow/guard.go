@@ -25,6 +25,8 @@ type Event struct {
 	On Trigger
 	// Blames is the planning step whose work the event says is wrong.
 	Blames StepName
+	// NeedsRepair is set if only a change of the files can answer the event.
+	NeedsRepair bool
 	// Grant comes with OnApprove.
 	Grant approval.Grant
 }
@@ -48,6 +50,7 @@ var (
 		Name: "approval holds", Approval: true,
 		Holds: func(s Subject, _ Event) bool { return s.Approved() },
 	}
+	CodeAtFault = Guard{Name: "the code is at fault", Holds: func(_ Subject, e Event) bool { return e.NeedsRepair }}
 	NotApproved = when("no approval for this plan", func(s Subject) bool { return !s.Approved() })
 	Unspecified = when("requirements or acceptance are blank", func(s Subject) bool { return !s.Has(Requirements) })
 	Childless   = when("no children left", func(s Subject) bool { return !s.Has(Children) })

@@ -23,6 +23,10 @@ const (
 	OnAccept   Trigger = "accept"
 	OnReject   Trigger = "reject"
 	OnGap      Trigger = "gap"
+	OnCommit   Trigger = "commit"
+	OnUnfit    Trigger = "commit refused"
+	OnInclude  Trigger = "include"
+	OnExclude  Trigger = "exclude"
 	OnRetry    Trigger = "retry"
 	OnCancel   Trigger = "cancel"
 	OnReopen   Trigger = "reopen"
@@ -73,6 +77,8 @@ func (w Workflow) WithSharedRules() *Workflow {
 		{On: OnRequest, From: open[:1], To: Stay},
 		{On: OnRequest, From: open[1:], To: w.First()},
 		{On: OnRetry, From: open, To: Stay},
+		{On: OnInclude, From: open, To: Stay},
+		{On: OnExclude, From: open, To: Stay},
 		{On: OnCancel, From: open, To: Cancelled},
 		{On: OnGuard, From: From(Cancelled), To: w.First(), Guard: Reopened},
 		{On: OnGuard, From: From(Done), To: approved[0], Guard: Reopened},

@@ -42,19 +42,10 @@ func (p *parsed) dutyOf(stmts []*syntax.Stmt, captured bool) duty {
 	}
 	and, isList := stmt.Cmd.(*syntax.BinaryCmd)
 	leaves := isList && and.Op == syntax.AndStmt && !p.meansIf(and) && among(program(p.words(ending(and.Y))), jumps)
-	if leaves || isCounter(stmt) || p.waitsForKilled(stmt) || runsOn && among(program(p.words(stmt)), cleanUps) {
+	if leaves || isCounter(stmt) || runsOn && among(program(p.words(stmt)), cleanUps) {
 		return mayFail
 	}
 	return mustPass
-}
-
-// waitsForKilled spots the `wait` in `kill $pid; wait $pid`, which ends with the signal's status.
-func (p *parsed) waitsForKilled(stmt *syntax.Stmt) bool {
-	words := p.words(stmt)
-	return len(words) == 2 && words[0] == "wait" && contains(p.file, func(other *syntax.Stmt) bool {
-		kill := p.words(other)
-		return program(kill) == "kill" && isChore(kill) && slices.Contains(kill, words[1]) && stmt.Pos().After(other.Pos())
-	})
 }
 
 // runsOn reports whether the first statement is written so that the next runs whatever became of it:
@@ -111,41 +102,44 @@ func (p *parsed) alwaysFails(stmt *syntax.Stmt) bool {
 	return program(words) == "false" || among(program(words), "exit return") && len(words) > 1 && words[1] != "0"
 }
 
-// grouped lists the statements in { … } or ( … ).
-func grouped(stmt *syntax.Stmt) []*syntax.Stmt {
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.Block:
-		return cmd.Stmts
-	case *syntax.Subshell:
-		return cmd.Stmts
-	default:
-		return nil
-	}
-}
-
 // ending is the statement that a group ends with.
 func ending(stmt *syntax.Stmt) *syntax.Stmt {
-	if and, is := stmt.Cmd.(*syntax.BinaryCmd); is && and.Op == syntax.AndStmt {
-		return ending(and.Y)
+	var inner []*syntax.Stmt
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.Block:
+		inner = cmd.Stmts
+	case *syntax.Subshell:
+		inner = cmd.Stmts
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			return ending(cmd.Y)
+		}
 	}
-	if inner := grouped(stmt); len(inner) > 0 {
-		return ending(inner[len(inner)-1])
+	if len(inner) == 0 {
+		return stmt
 	}
-	return stmt
+	return ending(inner[len(inner)-1])
 }
 
 // leading is the command or pipeline that a statement runs first: only there is `$?` that of the statement before.
 func leading(stmt *syntax.Stmt) *syntax.Stmt {
-	inner := grouped(stmt)
-	if clause, is := stmt.Cmd.(*syntax.IfClause); is {
-		inner = clause.Cond
-	} else if list, is := stmt.Cmd.(*syntax.BinaryCmd); is && !isPipe(list) {
-		return leading(list.X)
+	var inner []*syntax.Stmt
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.Block:
+		inner = cmd.Stmts
+	case *syntax.Subshell:
+		inner = cmd.Stmts
+	case *syntax.IfClause:
+		inner = cmd.Cond
+	case *syntax.BinaryCmd:
+		if !isPipe(cmd) {
+			return leading(cmd.X)
+		}
 	}
-	if len(inner) > 0 {
-		return leading(inner[0])
+	if len(inner) == 0 {
+		return stmt
 	}
-	return stmt
+	return leading(inner[0])
 }
 
 func readsStatus(stmt *syntax.Stmt) bool { return readsFirst(stmt, "? PIPESTATUS") }

@@ -28,7 +28,7 @@ func isChore(words []string) bool {
 		name := path.Base(words[1])
 		return strings.HasPrefix(name, "activate") || strings.Contains(name, "env")
 	}
-	return among(program(words), chores) && (program(words) != "kill" || !anyAmong(words, "-0 $$"))
+	return among(program(words), chores) && !(program(words) == "kill" && anyAmong(words, "-0 $$"))
 }
 
 // failure says what can make a statement end with a bad status, and what can make it leave its shell with one.
@@ -55,7 +55,7 @@ func (p *parsed) cannotFail(stmt *syntax.Stmt) bool {
 	return stmt.Background || len(stmt.Redirs) == 0 && !stmt.Negated && among(program(p.words(stmt)), "true : echo")
 }
 
-// whole is the failure of all the code. As in bash, nothing can fail a line such as `cmd; echo done`.
+// whole is the failure of all the code. A line such as `cmd; echo done` cannot fail as bash reads it, and counts so here.
 func (a analysis) whole(errexit bool) failure {
 	if contains(a.file, a.trapsWithSuccess) {
 		return failure{}

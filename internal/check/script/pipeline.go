@@ -58,19 +58,10 @@ func (p *parsed) stages(stmt *syntax.Stmt) (all []*syntax.Stmt, deciding int) {
 	left, _ := p.stages(pipe.X)
 	right, _ := p.stages(pipe.Y)
 	all = slices.Concat(left, right)
-	for deciding = len(all) - 1; deciding > 0 && isFilter(p.stageWords(all[deciding])); {
+	for deciding = len(all) - 1; deciding > 0 && isFilter(p.words(all[deciding])); {
 		deciding--
 	}
 	return all, deciding
-}
-
-// stageWords sees the filter in `stdbuf -oL tee log` and in `(head; tail)`.
-func (p *parsed) stageWords(stage *syntax.Stmt) []string {
-	inner := grouped(stage)
-	if len(inner) > 0 && !slices.ContainsFunc(inner, func(each *syntax.Stmt) bool { return !isFilter(p.words(each)) }) {
-		stage = inner[len(inner)-1]
-	}
-	return unwrap(Command{Words: p.words(stage)}).Words
 }
 
 // neverEnds spots a command that writes until its pipe is closed, however slowly.
@@ -97,7 +88,7 @@ func (r *rewriter) pipeline(stmt *syntax.Stmt, in setting) {
 	r.insert(startOf(all[0]), "{ ! ") // the ! keeps `set -e` from judging it first
 	r.statement(all[deciding], in.subshell())
 	for _, filter := range trailing {
-		if !among(program(r.stageWords(filter)), earlyStoppers) {
+		if !among(program(r.words(filter)), earlyStoppers) {
 			continue
 		}
 		rest := "__prism_drain"

@@ -62,6 +62,10 @@ type rewriter struct {
 
 func (r *rewriter) insert(at int, text string) { r.edits = append(r.edits, edit{at, at, text}) }
 
+func (r *rewriter) replace(node syntax.Node, text string) {
+	r.edits = append(r.edits, edit{offset(node.Pos()), offset(node.End()), text})
+}
+
 func (r *rewriter) rewrite(in setting) string {
 	r.list(r.file.Stmts, len(r.text), in, false)
 	slices.SortStableFunc(r.edits, func(a, b edit) int { return cmp.Compare(a.from, b.from) })
@@ -219,7 +223,7 @@ func (r *rewriter) andOr(cmd *syntax.BinaryCmd, in setting) {
 
 func (r *rewriter) call(stmt *syntax.Stmt, call *syntax.CallExpr, in setting) {
 	if in = in.subshell(); len(call.Args) > 0 {
-		r.shell(stmt, in)
+		r.shell(stmt, call, in)
 		return
 	}
 	// Only an assignment has the status of its $(…).
@@ -229,6 +233,54 @@ func (r *rewriter) call(stmt *syntax.Stmt, call *syntax.CallExpr, in setting) {
 			r.list(inner.Stmts, offset(inner.Right), in, false)
 		}
 	}
+}
+
+// shell rewrites the code in `bash -c CODE`.
+func (r *rewriter) shell(stmt *syntax.Stmt, call *syntax.CallExpr, in setting) {
+	code := r.innerCode(stmt)
+	if code == nil {
+		return
+	}
+	inner := rewriter{parsed: code.parsed}
+	rewritten := inner.rewrite(in)
+	if rewritten == code.text {
+		return
+	}
+	if shell := call.Args[code.shellAt]; inner.needsBash && program([]string{r.word(shell)}) != "bash" {
+		r.replace(shell, "bash --posix -O xpg_echo") // dash has no PIPESTATUS. This is what macOS calls sh
+	}
+	r.replace(call.Args[code.codeAt], strings.NewReplacer(code.expansions...).Replace(singleQuoted(rewritten)))
+}
+
+// innerCode is what a command gives to a shell of its own.
+type innerCode struct {
+	*parsed
+	// shellAt and codeAt are places among the command's words.
+	shellAt, codeAt int
+	errexit         bool
+	// expansions pairs each name that stands in for an expansion of the outer shell with what puts it back.
+	expansions []string
+}
+
+// innerCode is nil unless the statement is such as `env X=1 bash -c CODE`, and CODE parses.
+func (p *parsed) innerCode(stmt *syntax.Stmt) *innerCode {
+	all := p.words(stmt)
+	words := unwrap(Command{Words: all}).Words
+	at := shellCode(words)
+	if at == 0 {
+		return nil
+	}
+	code := &innerCode{shellAt: len(all) - len(words), errexit: errexitAfter(words[:at], "") == "-"}
+	code.codeAt = code.shellAt + at
+	text := unquote(stmt.Cmd.(*syntax.CallExpr).Args[code.codeAt].Parts, false, func(part syntax.WordPart) string {
+		name := fmt.Sprintf("__prism_expansion_%d_%d_", len(p.text), offset(part.Pos()))
+		code.expansions = append(code.expansions, name, `'"`+p.source(part)+`"'`)
+		return name
+	})
+	if code.parsed, _ = parse(text); code.parsed == nil {
+		return nil
+	}
+	return code
 }
 
 func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }

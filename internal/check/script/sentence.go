@@ -76,8 +76,7 @@ func isSentence(first string, rest []string) bool {
 		return anyAmong(rest[modal+1:], "pass succeed fail be not exit print show work return") &&
 			!among(first, "echo printf :")
 	}
-	hasOption := slices.ContainsFunc(rest, func(word string) bool { return strings.HasPrefix(word, "-") })
-	if hasOption || among(first, textTakers) {
+	if among(first, textTakers) || slices.ContainsFunc(rest, func(word string) bool { return strings.HasPrefix(word, "-") }) {
 		return false
 	}
 	joins := 0

@@ -65,8 +65,7 @@ func (w wrapper) inner(command Command) Command {
 		}
 		if among(name, w.dirs) {
 			command.Dir = within(command.Dir, value)
-		}
-		if joined && syntax.ValidName(name) {
+		} else if joined && syntax.ValidName(name) {
 			command.Env = append(slices.Clip(command.Env), words[0])
 		} else if !strings.HasPrefix(name, "-") {
 			break
@@ -76,23 +75,23 @@ func (w wrapper) inner(command Command) Command {
 	return command
 }
 
-const shells = "bash sh dash"
-
 // shellCode is the index of the code in a command such as `bash -ec CODE`, or 0.
 func shellCode(words []string) int {
-	if at, isCode := shellOperand(words); among(program(words), shells) && isCode && at < len(words) {
-		return at
+	if !among(program(words), "bash sh dash") {
+		return 0
 	}
-	return 0
-}
-
-// shellOperand finds the first word after a shell's options, and reports whether -c is among those.
-func shellOperand(words []string) (at int, isCode bool) {
-	for at = 1; at < len(words) && strings.IndexAny(words[at], "-+") == 0; at++ {
-		if option := words[at]; !strings.HasPrefix(option, "--") {
-			isCode = isCode || hasShortOption(option, "c")
-			at += strings.Count(strings.ToLower(option), "o") // as in -o pipefail
+	given := false
+	for i := 1; i < len(words); i++ {
+		switch word := words[i]; {
+		case !strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "+"):
+			if given {
+				return i
+			}
+			return 0
+		case !strings.HasPrefix(word, "--"):
+			given = given || hasShortOption(word, "c")
+			i += strings.Count(strings.ToLower(word), "o") // as in -o pipefail
 		}
 	}
-	return at, isCode
+	return 0
 }

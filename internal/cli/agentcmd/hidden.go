@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"prism/internal/check"
 	"prism/internal/cli/command"
 	"prism/internal/engine"
 	"prism/internal/fault"
-	"prism/internal/proof"
 	"prism/internal/runner"
 	"prism/pack"
 )
@@ -42,13 +42,13 @@ func relayCommand(env *command.Env) *cobra.Command {
 // the permission that an agent needs does not cover it.
 func runChecksCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use: proof.WorkCommand, Hidden: true, Args: cobra.NoArgs,
+		Use: check.WorkCommand, Hidden: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var order proof.Order
+			var order check.Order
 			if err := json.NewDecoder(env.In).Decode(&order); err != nil {
 				return err
 			}
-			return proof.Work(cmd.Context(), order)
+			return check.Work(cmd.Context(), order)
 		},
 	}
 }

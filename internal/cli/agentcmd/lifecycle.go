@@ -84,18 +84,19 @@ func submitCommand(env *command.Env) *cobra.Command {
 		Long:  "Hand in a step's artifact, as YAML or JSON from FILE or stdin, and print the next step.",
 		Args:  cobra.RangeArgs(1, 2),
 		RunE: env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-			in := env.In
-			if name := command.FirstArg(args[1:]); name != "" && name != "-" {
+			in, name := env.In, command.FirstArg(args[1:])
+			if name != "" && name != "-" {
 				file, err := os.Open(name)
 				if err != nil {
 					return &fault.Failure{Err: err, Remedy: "name a file that exists, or send the artifact on stdin"}
 				}
 				defer file.Close()
-				if in, err = file, e.Disown(name); err != nil {
-					return err
-				}
+				in = file
 			}
 			artifact, err := io.ReadAll(io.LimitReader(in, artifact.MaxBytes+1))
+			if err == nil && in != env.In {
+				err = e.Disown(name, artifact)
+			}
 			if err != nil {
 				return err
 			}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"prism/internal/check"
 	"prism/internal/cli/term"
-	"prism/internal/proof"
 	"prism/internal/prose"
 	"prism/lifecycle"
 	"prism/lifecycle/view"
@@ -65,7 +65,7 @@ func (env *Env) ShowToPerson(step view.Step, err error) error {
 	return Show(env, step, text)
 }
 
-func (env *Env) showActivity(activity proof.Activity) {
+func (env *Env) showActivity(activity check.Activity) {
 	const longestCommand = 45
 	elapsed := time.Since(activity.Since).Truncate(time.Second)
 	env.Progress.Set(fmt.Sprintf("%s %s: %.*s", elapsed, activity.Stage, longestCommand, prose.Cell(activity.Command)))

@@ -8,6 +8,7 @@ import (
 
 	"prism/internal/cli/command"
 	"prism/internal/engine"
+	"prism/lifecycle"
 	"prism/lifecycle/view"
 )
 
@@ -45,17 +46,20 @@ func reopenCommand(env *command.Env) *cobra.Command {
 }
 
 func retryCommand(env *command.Env) *cobra.Command {
-	return &cobra.Command{
+	var retry lifecycle.Retry
+	cmd := &cobra.Command{
 		Use:   "retry ID",
 		Short: "Let a blocked item go on",
 		Long: "Give an exhausted loop its rounds back, or let a Story that was begun elsewhere go on\n" +
-			"in this work tree and branch. Only a person can.",
+			"in this work tree and branch, or without a Story that it builds on. Only a person can.",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: command.CompleteID,
 		RunE: env.WithEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
-			return env.ShowToPerson(e.Retry(ctx, args[0]))
+			return env.ShowToPerson(e.Retry(ctx, args[0], retry))
 		}),
 	}
+	cmd.Flags().BoolVar(&retry.NoCommit, "no-commit", false, "let a Story whose commit was refused close without one")
+	return cmd
 }
 
 func cancelCommand(env *command.Env) *cobra.Command {

@@ -78,8 +78,7 @@ export function proofTab(item) {
     item.checks.length > 0 && panel("Checks at the end", table(["Check", "Result"], item.checks.map((check) =>
       h("tr", "", h("td", "", checkLine(check)), h("td", check.result === "passed" ? "proven" : "unproven", check.result))))),
     item.skips && panel("The project's checks that this plan skips", table(["Check", "Reason"],
-      item.skips.map(({ check, reason }) =>
-        h("tr", "", h("td", "", h("code", "", check)), h("td", "unproven", reason))))),
+      item.skips.map(({ check, reason }) => h("tr", "", h("td", "", h("code", "", check)), h("td", "unproven", reason))))),
     item.evidence && panel("The verifier's evidence",
       h("dl", "facts", item.evidence.map(({ id, text }) => [h("dt", "", h("span", "key", id)), h("dd", "", inline(text))]))),
   ];

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"prism/approval"
+	"prism/internal/check"
 	"prism/internal/config"
 	"prism/internal/fault"
 	"prism/internal/git"
-	"prism/internal/proof"
 	"prism/internal/signing/receipt"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/record"
@@ -106,7 +106,7 @@ func (a *audit) readPolicy(ctx context.Context) error {
 }
 
 // readReceipts verifies the receipts that the range adds, and returns the other edits.
-func (a *audit) readReceipts(ctx context.Context, edits []git.Edit) (others []git.Edit, err error) {
+func (a *audit) readReceipts(ctx context.Context, edits []record.Edit) (others []record.Edit, err error) {
 	names := []string{receipt.MainFile, receipt.StatementFile, receipt.SignatureFile}
 	folders := map[string]bool{}
 	for _, edit := range edits {
@@ -140,7 +140,7 @@ func (a *audit) readReceipts(ctx context.Context, edits []git.Edit) (others []gi
 	return others, nil
 }
 
-func (a *audit) checkCoverage(ctx context.Context, edits []git.Edit) error {
+func (a *audit) checkCoverage(ctx context.Context, edits []record.Edit) error {
 	listed := map[string][]receipt.File{}
 	for _, each := range a.receipts {
 		for _, round := range each.Rounds {
@@ -157,7 +157,7 @@ func (a *audit) checkCoverage(ctx context.Context, edits []git.Edit) error {
 		case listed[edit.Path] == nil:
 			a.fail(edit.Path, "is changed, but no valid receipt lists it")
 		default:
-			actual, err := receipt.Describe(ctx, a.commits.Content, []git.Edit{edit})
+			actual, err := receipt.Describe(ctx, a.commits.Content, []record.Edit{edit})
 			if err != nil {
 				return err
 			}
@@ -191,7 +191,7 @@ func (a *audit) runChecks(ctx context.Context) error {
 	if inPlace {
 		commit = ""
 	}
-	results, err := proof.RunNow(ctx, a.repo, commit, checks)
+	results, err := check.RunNow(ctx, a.repo, commit, checks)
 	for i, result := range results {
 		if a.result.Checks = append(a.result.Checks, checks[i].Run); result.Failure != "" {
 			a.problems = append(a.problems, brief.Failures([]record.CheckRun{{Check: checks[i], Result: result}})...)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"prism/internal/git"
+	"prism/lifecycle/record"
 )
 
 // Lines is a hash of the lines that a change adds, less one of those that it removes.
@@ -41,7 +42,7 @@ func linesOf(content git.Content) Lines {
 
 // Describe turns edits into a receipt's entries.
 func Describe(
-	ctx context.Context, read func(context.Context, string) (git.Content, error), edits []git.Edit,
+	ctx context.Context, read func(context.Context, string) (git.Content, error), edits []record.Edit,
 ) ([]File, error) {
 	files := make([]File, len(edits))
 	for i, edit := range edits {

@@ -95,7 +95,10 @@ func FuzzArtifact(f *testing.F) {
 func FuzzReceipt(f *testing.F) {
 	plan := approval.Plan{Item: root, Commands: []approval.Command{{Run: "true"}}}
 	plan.Add("Design", testkit.Design)
-	order := change.CommitOrder{Item: root, Plan: plan, Grant: approval.Grant{Sum: plan.Sum(), By: "dev", At: time.Unix(0, 0).UTC()}}
+	order := change.CommitOrder{
+		Scope: change.Scope{Story: root, Base: &record.Mark{}}, Plan: plan,
+		Grant: approval.Grant{Sum: plan.Sum(), By: "dev", At: time.Unix(0, 0).UTC()},
+	}
 	genuine, err := receipt.Files(order, []receipt.File{{Path: "a", Lines: 7}}, nil)
 	require.NoError(f, err)
 	seed(f, string(genuine[receipt.MainFile]), "format: 2", "changes: [{files: [{lines: x}]}]", "plan: &a {item: *a}")

@@ -1,4 +1,4 @@
-package proof
+package check
 
 import (
 	"context"
@@ -10,8 +10,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"prism/internal/copy"
 	"prism/internal/local"
 	"prism/internal/process"
+	"prism/internal/proof"
 	"prism/lifecycle/record"
 )
 
@@ -20,7 +22,9 @@ type job struct {
 	Order
 	cache Cache
 	// unconfirmed results count once the tree is seen not to have moved under them.
-	unconfirmed map[record.Check]run
+	unconfirmed map[record.Check]proof.Run
+	// scratch is nil until the job needs a copy.
+	scratch *copy.Scratch
 }
 
 // Work carries out an order in this process, unless another is at it already.
@@ -42,11 +46,14 @@ func Work(ctx context.Context, order Order) error {
 
 	stoppable, stop := context.WithCancel(ctx)
 	defer stop()
-	j := &job{Order: order, cache: Cache{dir}, unconfirmed: map[record.Check]run{}}
+	j := &job{Order: order, cache: Cache{dir}, unconfirmed: map[record.Check]proof.Run{}}
 	go j.heed(stoppable, stop)
 	err := j.work(stoppable)
 	if stoppable.Err() != nil {
 		_, _, err = j.survey(context.WithoutCancel(ctx), time.Now()) // what the interrupted check wrote is still its own
+	}
+	if j.scratch != nil {
+		err = errors.Join(err, j.scratch.Close())
 	}
 	return errors.Join(err, dir.Remove(runningFile))
 }
@@ -63,6 +70,19 @@ func (j *job) heed(ctx context.Context, stop func()) {
 }
 
 func (j *job) work(ctx context.Context) error {
+	switch {
+	case j.Job.Hooks != nil:
+		return j.hooks(ctx, *j.Job.Hooks)
+	case j.Job.Trial:
+		return j.try(ctx)
+	default:
+		return j.check(ctx)
+	}
+}
+
+// check runs the job's checks in the work tree.
+func (j *job) check(ctx context.Context) error {
+	exact := len(j.Tree.Extras()) == 0
 	// Looking at the tree costs a git status, so quick checks share one look.
 	const lookEvery = 2 * time.Second
 	looked := time.Now()
@@ -71,10 +91,11 @@ func (j *job) work(ctx context.Context) error {
 		return known && (result.Failure == "" || !result.Started.Before(j.Job.Fresh))
 	})
 	for i, check := range due {
-		r, err := j.runIn(ctx, check, string(j.cache.Local), "checking", j.Tree.ID)
+		r, err := j.runIn(ctx, check, site{project: string(j.cache.Local)}, "checking", j.Tree.ID)
 		if err != nil {
 			return err
 		}
+		r.Exact = exact
 		j.unconfirmed[check] = r
 		if i == len(due)-1 || time.Since(looked) > lookEvery {
 			if steady, err := j.confirm(ctx); err != nil || !steady {
@@ -92,17 +113,17 @@ func (j *job) work(ctx context.Context) error {
 }
 
 // runIn runs a check in the project or in a copy of it, with a log.
-func (j *job) runIn(ctx context.Context, check record.Check, project, stage, tree string) (run, error) {
+func (j *job) runIn(ctx context.Context, check record.Check, at site, stage, tree string) (proof.Run, error) {
 	log, err := j.cache.Local.Create(logsFolder + "/" + j.cache.key(stage, check, tree) + ".log")
 	if err != nil {
-		return run{}, err
+		return proof.Run{}, err
 	}
 	defer log.Close()
 	activity := Activity{Order: j.Order, Command: check.Run, Stage: stage, Since: time.Now(), Log: log.Name()}
 	if err := local.Write(j.cache.Local, runningFile, activity); err != nil {
-		return run{}, err
+		return proof.Run{}, err
 	}
-	r, err := execute(ctx, check, project, log)
+	r, err := execute(ctx, check, at, log)
 	r.Log = log.Name()
 	return r, err
 }
@@ -121,13 +142,14 @@ func (j *job) confirm(ctx context.Context) (bool, error) {
 	j.Tree = after
 	for _, check := range j.Job.Checks {
 		if !steady { // all of them fail, or the others would move the tree again from under this result
-			j.unconfirmed[check] = run{Result: record.Result{Started: time.Now()}}
+			j.unconfirmed[check] = proof.Run{Result: record.Result{Started: time.Now()}}
 		}
 	}
 	for check, r := range j.unconfirmed {
 		switch {
 		case !steady:
-			r.Failure = fmt.Sprintf("files changed while the checks ran, %d times running: %v. A check must leave the project's files as they are",
+			r.Failure = fmt.Sprintf(
+				"files changed while the checks ran, %d times running: %v. A check must leave the project's files as they are",
 				disturbed.Runs, disturbed.Paths[:min(len(disturbed.Paths), 5)])
 		case r.Failure != "":
 			if r.Before, err = j.before(ctx, check, r); err != nil {

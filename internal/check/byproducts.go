@@ -1,4 +1,4 @@
-package proof
+package check
 
 import (
 	"context"
@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"prism/internal/git"
+	"prism/internal/lists"
 	"prism/internal/local"
-	"prism/internal/prose"
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 const (
@@ -22,11 +24,15 @@ const (
 
 // Somebody may write code while a check runs. A file of code that appears beside others is taken for theirs:
 // at worst the check runs again, whereas calling it a byproduct would leave it out of the commit.
-var sourceExtensions = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .vue .svelte .java .kt .scala .rs .c .h .cc .cpp .hpp
-	.cs .swift .rb .php .ex .exs .sh .sql .proto .css .md`)
+var sourceExtensions = strings.Fields(`.go .py .js .jsx .mjs .cjs .ts .tsx .vue .svelte .java .kt .scala .rs .c .h .cc
+	.cpp .hpp .cs .swift .rb .php .ex .exs .sh .sql .proto .css .md`)
 
 func sources(files []string) []string {
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !slices.Contains(sourceExtensions, path.Ext(file)) })
+	return lists.Filter(files, isSource)
+}
+
+func isSource(file string) bool {
+	return slices.Contains(sourceExtensions, path.Ext(file))
 }
 
 // disturbance records the runs in a row during which the tree changed.
@@ -35,7 +41,7 @@ type disturbance struct {
 	Paths []string `json:"paths"`
 }
 
-// Byproducts lists the files and folders that checks have been seen to write here.
+// Byproducts lists the files that checks have been seen to write here.
 func (c Cache) Byproducts() []string {
 	paths, _ := local.Read[[]string](c.Local, byproductsFile)
 	return paths
@@ -43,7 +49,7 @@ func (c Cache) Byproducts() []string {
 
 // AddByproducts takes untracked paths out of the tree.
 func (c Cache) AddByproducts(paths ...string) error {
-	return local.Write(c.Local, byproductsFile, slices.Compact(slices.Sorted(slices.Values(append(c.Byproducts(), paths...)))))
+	return local.Write(c.Local, byproductsFile, lists.Unique(append(c.Byproducts(), paths...)))
 }
 
 // ForgetByproducts drops those that are gone, so that a later Story may use their names.
@@ -78,15 +84,14 @@ func (j *job) writtenBetween(file string, from, until time.Time) bool {
 	return err == nil && info.ModTime().After(from) && !info.ModTime().After(until)
 }
 
-var throwaway = prose.Pattern(`(?i)\.(?:out|log|tmp|prof|lcov|cov|cache)$|(?:^|/)(?:\.\w*cache|coverage|htmlcov)(?:/|\.(?:xml|json|txt|html)$)`)
-
 // rewritten lists the throwaway files that the checks wrote again, after the agent's own run had created them.
 // Only the name can tell them from a generated file that the Story is meant to deliver.
 func (j *job) rewritten(after git.Snapshot, until time.Time) []string {
 	var files []string
 	earlier := j.Tree.Files()
 	for file, dirty := range after.Files() {
-		if dirty.Untracked && earlier[file].Untracked && throwaway().MatchString(file) && j.writtenBetween(file, j.Tree.At, until) {
+		if dirty.Untracked && earlier[file].Untracked && change.IsThrowaway(file) &&
+			j.writtenBetween(file, j.Tree.At, until) {
 			files = append(files, file)
 		}
 	}
@@ -95,8 +100,13 @@ func (j *job) rewritten(after git.Snapshot, until time.Time) []string {
 
 // survey learns what the checks wrote up to a moment, and returns the tree without it.
 func (j *job) survey(ctx context.Context, until time.Time) (git.Snapshot, disturbance, error) {
-	after, err := j.Repo.Snapshot(ctx, j.Byproducts)
+	after, err := j.Repo.Snapshot(ctx, j.Job.Scope)
 	learned := j.rewritten(after, until)
+	for _, file := range lists.Without(after.LeftOutAs(record.Overlap), j.Tree.LeftOutAs(record.Overlap)) {
+		if !isSource(file) && j.writtenBetween(file, j.Tree.At, until) {
+			learned = append(learned, file) // it was there before the Story, and every run writes it anew
+		}
+	}
 	if err != nil || after.ID == j.Tree.ID && len(learned) == 0 {
 		return after, disturbance{}, err
 	}
@@ -106,45 +116,39 @@ func (j *job) survey(ctx context.Context, until time.Time) (git.Snapshot, distur
 	}
 	created, modified := compare(j.Tree, after)
 	disturbed, _ := local.Read[disturbance](j.cache.Local, disturbedFile)
-	byFolder := map[string][]string{}
 	for _, file := range created {
-		top := file
-		for _, inSubmodule := after.Inner[file]; !inSubmodule && !folders[path.Dir(top)]; {
-			top = path.Dir(top)
-		}
-		if j.writtenBetween(file, time.Time{}, until) && (top != file || len(sources([]string{file})) == 0) {
-			byFolder[top] = append(byFolder[top], file)
+		_, inSubmodule := after.Inner[file]
+		inNewFolder := !inSubmodule && !folders[path.Dir(file)]
+		if j.writtenBetween(file, time.Time{}, until) && (inNewFolder || !isSource(file)) {
+			learned = append(learned, file)
 		} else {
 			modified = append(modified, file)
 		}
 	}
-	for top, files := range byFolder {
-		// A later Task may put its own files in a folder such as reports/, but hardly in a hidden or a crowded one.
-		const crowd = 50
-		if strings.HasPrefix(path.Base(top), ".") || len(files) > crowd {
-			files = []string{top}
-		}
-		learned = append(learned, files...)
-	}
 	files := after.Files()
 	for _, file := range modified {
 		// Such as a coverage file that the agent's own test run created, and that every run writes anew.
-		if files[file].Untracked && slices.Contains(disturbed.Paths, file) && len(sources([]string{file})) == 0 {
+		if files[file].Untracked && slices.Contains(disturbed.Paths, file) && !isSource(file) {
 			learned = append(learned, file)
 		}
 	}
 	if len(learned) > 0 {
-		j.Byproducts = append(j.Byproducts, learned...)
-		if err := j.cache.AddByproducts(learned...); err != nil {
-			return after, disturbed, err
-		}
-		if after, err = j.Repo.Snapshot(ctx, j.Byproducts); err != nil || after.ID == j.Tree.ID {
+		if after, err = j.learn(ctx, learned); err != nil || after.ID == j.Tree.ID {
 			return after, disturbance{}, err
 		}
 	}
 	slices.Sort(modified)
 	disturbed = disturbance{Runs: disturbed.Runs + 1, Paths: modified}
 	return after, disturbed, local.Write(j.cache.Local, disturbedFile, disturbed)
+}
+
+// learn takes some files for byproducts, and returns the tree without them.
+func (j *job) learn(ctx context.Context, files []string) (git.Snapshot, error) {
+	j.Job.Scope.Byproducts = slices.Concat(j.Job.Scope.Byproducts, files)
+	if err := j.cache.AddByproducts(files...); err != nil {
+		return git.Snapshot{}, err
+	}
+	return j.Repo.Snapshot(ctx, j.Job.Scope)
 }
 
 // Recover learns what a job wrote before it was killed, so that this is not taken for the agent's work.

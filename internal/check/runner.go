@@ -1,4 +1,4 @@
-package proof
+package check
 
 import (
 	"context"
@@ -32,14 +32,10 @@ const (
 
 // Order is a job, with all that its process needs to know.
 type Order struct {
+	// Job's scope has all byproducts that are known, whether or not they are there now.
 	Job  lifecycle.Job `json:"job"`
 	Repo git.Repo      `json:"repo"`
 	Tree git.Snapshot  `json:"tree"`
-	// Byproducts are all that are known, whether or not they are there now.
-	Byproducts []string `json:"byproducts"`
-	Tests      Tests    `json:"tests"`
-	// Scratch allows runs on scratch copies.
-	Scratch bool `json:"scratch"`
 }
 
 // Activity is what a running job is doing.
@@ -107,7 +103,7 @@ func (r Runner) Run(ctx context.Context, order Order, deadline time.Time) (ended
 
 // superseded reports whether the code has been edited, and handed in again, since this job began.
 func (a Activity) superseded(next Order) bool {
-	if next.Job.Item != a.Order.Job.Item || !next.Job.Fresh.After(a.Order.Job.Fresh) {
+	if a.Order.Job.Hooks != nil || next.Job.Item != a.Order.Job.Item || !next.Job.Fresh.After(a.Order.Job.Fresh) {
 		return false
 	}
 	created, modified := compare(a.Order.Tree, next.Tree)

@@ -1,4 +1,4 @@
-package proof
+package check
 
 import (
 	"cmp"
@@ -19,6 +19,7 @@ import (
 	"prism/internal/git"
 	"prism/internal/host"
 	"prism/internal/process"
+	"prism/internal/proof"
 	"prism/internal/prose"
 	"prism/lifecycle/record"
 )
@@ -31,22 +32,13 @@ const (
 	tailBytes      = 2500
 )
 
-// run is one finished execution of a check.
-type run struct {
-	record.Result
-	// output is the end of what it printed.
-	output string
-	// exited is false if it was ended by its deadline, or never began.
-	exited bool
-}
-
 // execute runs a check in a project folder, and leaves nothing of it running. It fails only if ctx ends.
-func execute(ctx context.Context, check record.Check, project string, log io.Writer) (run, error) {
+func execute(ctx context.Context, check record.Check, at site, log io.Writer) (proof.Run, error) {
 	timeout, _ := time.ParseDuration(cmp.Or(check.Timeout, defaultTimeout.String()))
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	r := run{Result: record.Result{Started: time.Now()}}
-	dir := filepath.Join(project, check.Dir)
+	r := proof.Run{Result: record.Result{Started: time.Now()}}
+	dir := filepath.Join(at.project, check.Dir)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		r.Failure = "its folder does not exist"
 		return r, nil
@@ -57,20 +49,21 @@ func execute(ctx context.Context, check record.Check, project string, log io.Wri
 	out := &boundedLog{file: masked}
 	cmd := process.Bash(limited, script.Program(check.Run))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, out, out
-	cmd.Env = append(slices.DeleteFunc(git.Environ(), config.IsRegistryToken), host.WorkerVariable+"=check", "PWD="+dir)
+	cmd.Env = append(slices.DeleteFunc(git.Environ(), config.IsRegistryToken), at.env...)
+	cmd.Env = append(cmd.Env, host.WorkerVariable+"=check", "PWD="+dir)
 	err := process.RunGroup(cmd)
 	process.EndOrphans()
-	r.output = secrets.MaskOutput(out.close())
-	r.Tail = tail(r.output)
+	r.Output = secrets.MaskOutput(out.close())
+	r.Tail = tail(r.Output)
 	switch {
 	case ctx.Err() != nil:
 		return r, ctx.Err()
 	case errors.Is(limited.Err(), context.DeadlineExceeded):
 		r.Failure = fmt.Sprintf("stopped at its deadline of %s", timeout)
 	case err != nil:
-		r.Failure, r.exited = err.Error(), cmd.ProcessState != nil && cmd.ProcessState.Exited()
+		r.Failure, r.Exited = err.Error(), cmd.ProcessState != nil && cmd.ProcessState.Exited()
 	default:
-		r.Tail, r.exited = "", true
+		r.Tail, r.Exited = "", true
 	}
 	return r, nil
 }

@@ -1,4 +1,4 @@
-package proof
+package check
 
 import (
 	"io"
@@ -25,7 +25,7 @@ func TestNoSecretIsInAChecksOutput(t *testing.T) {
 
 	var log strings.Builder
 	const script = `echo "[$PRISM_REGISTRY_TOKEN_TEAM]" $OPENAI_API_KEY $DEPLOY_SECRET fourth-4711 fifth-4711; false`
-	r, err := execute(t.Context(), record.Check{Run: script}, t.TempDir(), &log)
+	r, err := execute(t.Context(), record.Check{Run: script}, site{project: t.TempDir()}, &log)
 	require.NoError(t, err)
 	want := "[]" + strings.Repeat(" [REDACTED]", 4)
 	assert.Equal(t, want, r.Tail)
@@ -35,12 +35,12 @@ func TestNoSecretIsInAChecksOutput(t *testing.T) {
 func TestACheckRunsInBashAndSaysSoIfThereIsNone(t *testing.T) {
 	t.Setenv("PRISM_HOME", t.TempDir())
 	check := record.Check{Run: "[[ -d . ]] && (exit 3) | tail -1"}
-	r, err := execute(t.Context(), check, t.TempDir(), io.Discard)
+	r, err := execute(t.Context(), check, site{project: t.TempDir()}, io.Discard)
 	require.NoError(t, err)
 	assert.Equal(t, "exit status 3", r.Failure)
 
 	t.Setenv("PATH", t.TempDir())
-	r, err = execute(t.Context(), check, t.TempDir(), io.Discard)
+	r, err = execute(t.Context(), check, site{project: t.TempDir()}, io.Discard)
 	require.NoError(t, err)
 	assert.Contains(t, r.Failure, "install bash")
 }

@@ -1,15 +1,17 @@
-// Package proof runs approved checks and keeps their results.
+// Package check runs approved checks and a commit's hooks, and keeps their results.
 //
-// A check runs in a detached process, so it outlives the command that asked for it. The same
-// process then tries the check on scratch copies, to learn whether it depends on the change.
-package proof
+// A job runs in a detached process, so it outlives the command that asked for it.
+package check
 
 import (
 	"errors"
 	"path/filepath"
 	"time"
 
+	"prism/internal/check/script"
+	"prism/internal/lists"
 	"prism/internal/local"
+	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
 
@@ -28,7 +30,7 @@ type storedResult struct {
 }
 
 func (c Cache) key(kind string, check record.Check, trees ...string) string {
-	return local.Key(append([]string{kind, check.Run, filepath.Join(string(c.Local), check.Dir)}, trees...)...)
+	return local.Key(append([]string{kind, script.Program(check.Run), filepath.Join(string(c.Local), check.Dir)}, trees...)...)
 }
 
 func (c Cache) file(kind string, check record.Check, trees ...string) string {
@@ -54,6 +56,24 @@ func (c Cache) Proof(check record.Check, since record.Mark, tree string) (record
 
 func (c Cache) proofFile(check record.Check, since record.Mark, tree string) string {
 	return c.file("proof", check, tree, since.At.UTC().Format(time.RFC3339Nano))
+}
+
+// Trial is how some checks did on exactly a tree.
+func (c Cache) Trial(checks []record.Check, tree string) (change.Trial, bool) {
+	return local.Read[change.Trial](c.Local, c.trialFile(checks, tree))
+}
+
+func (c Cache) trialFile(checks []record.Check, tree string) string {
+	return c.file("trial", record.Check{}, append(lists.Strings(checks), tree)...)
+}
+
+// Hooked is what the hooks made of an order.
+func (c Cache) Hooked(order change.HookOrder) (change.Hooked, bool) {
+	return local.Read[change.Hooked](c.Local, hooksFile(order))
+}
+
+func hooksFile(order change.HookOrder) string {
+	return resultsFolder + "/" + local.Key("hooks", order.Attempt)
 }
 
 // Prune deletes results and logs that are too old to matter.

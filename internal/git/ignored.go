@@ -1,0 +1,135 @@
+package git
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"prism/lifecycle/change"
+	"prism/lifecycle/record"
+)
+
+const (
+	// mostIgnoredKept bounds what a mark remembers. Past it, only their times tell new files from old.
+	mostIgnoredKept = 300
+	// mostWalked bounds the search for new files in an ignored folder. Past it, the folder is taken for data.
+	mostWalked = 20_000
+)
+
+// sortIgnored tells the ignored files that were made during the Story from those that the project had.
+func (s *sorter) sortIgnored(entries []string) {
+	s.Ignored = []string{}
+	for _, entry := range entries {
+		role, _ := change.WellKnown(entry, true)
+		if _, err := s.lstat(path.Join(entry, "pyvenv.cfg")); err == nil {
+			role = change.Dependencies // a Python environment, by whatever name
+		}
+		if role == change.NoRole || role == change.Output {
+			s.Ignored = append(s.Ignored, entry)
+		}
+		included, isNew := s.scope.Reaches(entry), s.isNew(entry)
+		switch {
+		case included && (role == change.NoRole || role == change.Output):
+			s.addIgnored(entry, isNew)
+		case role == change.NoRole && isNew:
+			s.leaveOut(entry, record.Ignored)
+		case role == change.NoRole:
+			s.walkFiles(entry, func(file string, info fs.FileInfo) {
+				if file != entry && s.writtenSinceBase(info) {
+					s.leaveOut(file, record.Ignored)
+				}
+			})
+		case role == change.Output && isNew:
+			s.leaveOut(entry, record.BuildOutput)
+		}
+		if role == change.Dependencies || role == change.NoRole && !isNew {
+			s.Dependencies = append(s.Dependencies, entry)
+		}
+	}
+	if len(s.Ignored) > mostIgnoredKept {
+		s.Ignored = nil
+	}
+}
+
+// isNew reports whether an ignored file or folder was not there, or not ignored, when the Story began.
+func (s *sorter) isNew(entry string) bool {
+	switch base := s.scope.Base; {
+	case base == nil:
+		return false
+	case base.Ignored != nil:
+		return !slices.ContainsFunc(base.Ignored, func(old string) bool { return change.Covers(old, entry) })
+	default:
+		info, err := s.lstat(entry)
+		return err == nil && !info.IsDir() && s.writtenSinceBase(info)
+	}
+}
+
+func (s *sorter) writtenSinceBase(info fs.FileInfo) bool {
+	return s.scope.Base != nil && info.ModTime().After(s.scope.Base.At)
+}
+
+// addIgnored treats the files of an ignored path like any untracked ones, since somebody has included some.
+// Those that the project had before take a person's word.
+func (s *sorter) addIgnored(entry string, isNew bool) {
+	s.walkFiles(entry, func(file string, info fs.FileInfo) {
+		_, listed := s.Dirty[file]
+		byPerson := s.scope.WhyLeftOut(change.Path{Name: file, Earlier: record.Earlier}) == ""
+		switch {
+		case listed:
+		case isNew || byPerson || s.writtenSinceBase(info):
+			s.Dirty[file], s.ignored[file] = Dirty{Untracked: true}, true
+		case s.scope.Reaches(file):
+			s.leaveOut(file, record.Earlier)
+		}
+	})
+}
+
+// walkFiles visits the files at or below a path, but for those of dependencies, caches and other repositories.
+func (s *sorter) walkFiles(entry string, visit func(file string, info fs.FileInfo)) {
+	if s.scope.Base == nil {
+		return
+	}
+	walked := 0
+	_ = filepath.WalkDir(filepath.Join(s.Root, entry), func(found string, each fs.DirEntry, err error) error {
+		if walked++; walked > mostWalked {
+			return fs.SkipAll
+		}
+		if err != nil {
+			return nil //nolint:nilerr // what cannot be read can be in no commit
+		}
+		role, _ := change.WellKnown(each.Name(), false)
+		if each.IsDir() && (role != change.NoRole || at(found) != nil) {
+			return fs.SkipDir
+		}
+		if info, err := each.Info(); err == nil && !each.IsDir() && role == change.NoRole {
+			visit(filepath.ToSlash(found[len(s.Root)+1:]), info)
+		}
+		return nil
+	})
+}
+
+// EmptyFolders lists those made since a time. No status shows them and no commit holds them, yet a check may need one.
+func (r *Repo) EmptyFolders(ctx context.Context, since time.Time) ([]record.LeftOut, error) {
+	out, err := r.read(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
+	var empty []record.LeftOut
+	for _, entry := range records(out) {
+		_ = fs.WalkDir(os.DirFS(r.Root), path.Clean(entry), func(folder string, each fs.DirEntry, err error) error {
+			if err != nil || !each.IsDir() {
+				return nil //nolint:nilerr // what cannot be read can be in no commit
+			}
+			if role, _ := change.WellKnown(folder, false); role != change.NoRole || isOwn(folder) || each.Name() == ".git" {
+				return fs.SkipDir
+			}
+			inside, _ := os.ReadDir(filepath.Join(r.Root, folder))
+			if info, err := each.Info(); err == nil && len(inside) == 0 && info.ModTime().After(since) {
+				empty = append(empty, record.LeftOut{Path: folder, Reason: record.EmptyFolder})
+			}
+			return nil
+		})
+	}
+	return empty, err
+}
