@@ -15,10 +15,8 @@ func (d *decision) blockerOf(it *item.Item) *blocker.Blocker {
 	switch found := d.blockerInStore(it); {
 	case found != nil || !it.Step().NeedsApproval():
 		return found
-	case it.IsEpic() && it.Step().Closes():
-		return cmp.Or(d.uncommittedStory(it), d.unlanded(it, it.Live()))
 	case it.IsEpic():
-		return d.uncommittedStory(it)
+		return cmp.Or(d.uncommittedStory(it), d.unlandedInEpic(it))
 	default:
 		return d.blockerInWorkTree(it)
 	}
@@ -104,6 +102,38 @@ func (d *decision) uncommittedStory(epic *item.Item) *blocker.Blocker {
 		outcome := story.Record.Outcome
 		if outcome != nil && len(outcome.Commit.Paths) > 0 && !story.Open() && d.facts.Pending(outcome.Commit) {
 			return blocker.Uncommitted(story.ID, outcome.Commit)
+		}
+	}
+	return nil
+}
+
+// unlandedInEpic keeps an Epic from planning its next Story, or from its verdict, on a tree that lacks earlier ones.
+func (d *decision) unlandedInEpic(epic *item.Item) *blocker.Blocker {
+	next := delivered(epic)
+	switch {
+	case next == nil:
+		return d.unlanded(epic, epic.Live())
+	case next.Record.Work != nil && !next.Record.Work.Provisional:
+		return nil
+	default:
+		waived := func(story *item.Item) bool { return slices.Contains(next.Record.Waived, story.ID) }
+		return d.unlanded(epic, slices.DeleteFunc(next.Before(), waived))
+	}
+}
+
+// unlanded finds that this work tree lacks the change of one of some Stories, which an item builds on.
+func (d *decision) unlanded(it *item.Item, stories []*item.Item) *blocker.Blocker {
+	waived := it.Record.Waived
+	if epic := it.Epic(); epic != nil {
+		waived = slices.Concat(waived, epic.Record.Waived)
+	}
+	for _, story := range stories {
+		outcome := story.Record.Outcome
+		if outcome == nil || story.Open() || story.IsEpic() || slices.Contains(waived, story.ID) {
+			continue
+		}
+		if found := d.facts.Presence(story.ID, outcome.Commit); !found.Here {
+			return blocker.Unlanded(it.ID, story.ID, found.Commit)
 		}
 	}
 	return nil

@@ -64,20 +64,6 @@ func (d *decision) entangled(it *item.Item) *blocker.Blocker {
 	return nil
 }
 
-// unlanded finds that this work tree lacks the change of one of some Stories, which an item builds on.
-func (d *decision) unlanded(it *item.Item, stories []*item.Item) *blocker.Blocker {
-	for _, story := range stories {
-		outcome := story.Record.Outcome
-		if outcome == nil || story.Open() || story.IsEpic() || slices.Contains(it.Record.Waived, story.ID) {
-			continue
-		}
-		if found := d.facts.Presence(story.ID, outcome.Commit); !found.Here {
-			return blocker.Unlanded(it.ID, story.ID, found.Commit)
-		}
-	}
-	return nil
-}
-
 func (d *decision) misplaced(it *item.Item) *blocker.Blocker {
 	switch place, work := d.facts.Place(), it.Record.Work; {
 	case work.Root != place.Root:
