@@ -66,7 +66,7 @@ func (f *facts) commit(order change.CommitOrder) error {
 
 // moveBranch returns the commit or, if git will not make one, its reason. The verified change can wait for that.
 func (f *facts) moveBranch(tree git.Snapshot, edits []record.Edit, order change.CommitOrder) (id, reason string, err error) {
-	if err := f.Repo.AwaitIndex(f.ctx); err != nil {
+	if err := f.Repo.AwaitLocks(f.ctx, tree.Branch); err != nil {
 		return "", "", err
 	}
 	if order.Scope.Verified != nil {

@@ -21,14 +21,22 @@ import (
 // ErrMoved says that HEAD is no longer the commit that a snapshot was taken on.
 var ErrMoved = errors.New("the branch has moved")
 
-// AwaitIndex waits for any git that is at work here, such as one that a killed Prism left running.
-func (r *Repo) AwaitIndex(ctx context.Context) error {
+// AwaitLocks waits for any git that is at work on the index or the branch, such as one that a killed Prism left running.
+func (r *Repo) AwaitLocks(ctx context.Context, branch string) error {
 	const patience, retry = 5 * time.Second, 50 * time.Millisecond
-	for began := time.Now(); r.marked("index.lock") && ctx.Err() == nil; time.Sleep(retry) {
+	isGone := func(file string) bool { _, err := os.Stat(file); return err != nil }
+	for began := time.Now(); ctx.Err() == nil; time.Sleep(retry) {
+		held := slices.DeleteFunc([]string{
+			filepath.Join(r.Common, "refs", "heads", branch+".lock"),
+			filepath.Join(r.GitDir, "HEAD.lock"), filepath.Join(r.GitDir, "index.lock"),
+		}, isGone)
+		if len(held) == 0 {
+			return nil
+		}
 		if time.Since(began) > patience {
 			// Nothing tells a dead git's lock from a slow one's, so it is not Prism's to remove.
-			return fault.Fail("rm "+prose.ShellWord(filepath.Join(r.GitDir, "index.lock")),
-				"git's index is locked, so nothing was committed or closed. If git is still running, wait; "+
+			return fault.Fail("rm "+strings.Join(lists.Map(held, prose.ShellWord), " "),
+				"git's index or branch is locked, so nothing was committed or closed. If git is still running, wait; "+
 					"if it was killed, remove its lock. Then run `prism lifecycle next`")
 		}
 	}
