@@ -24,7 +24,7 @@ type ChoosePaths struct {
 
 func (e ChoosePaths) apply(d *decision, it *item.Item) *fault.Refusal {
 	d.byPerson = true
-	if story := delivered(it); story != nil {
+	if story := delivered(it); story != nil && it.Invalid == nil {
 		d.prepare(story)
 		it = story
 	}

@@ -31,12 +31,12 @@ var commands = map[string]func(*session) string{
 	"submit":  (*session).submit,
 	"approve": (*session).approve,
 	"refine":  func(s *session) string { return s.send(lifecycle.Refine{Feedback: s.input}) },
-	"retry":   func(s *session) string { return s.send(lifecycle.Retry{NoCommit: s.has("no-commit")}) },
-	"include": func(s *session) string { // PATH...
-		return s.send(lifecycle.ChoosePaths{Paths: s.args, Include: true, ByPerson: !s.has("agent")})
+	"retry":   func(s *session) string { return s.send(lifecycle.Retry{NoCommit: s.option("commit") == "no"}) },
+	"include": func(s *session) string { // PATH... [by=agent]
+		return s.send(lifecycle.ChoosePaths{Paths: s.args, Include: true, ByPerson: !s.has("by")})
 	},
 	"exclude": func(s *session) string {
-		return s.send(lifecycle.ChoosePaths{Paths: s.args, ByPerson: !s.has("agent")})
+		return s.send(lifecycle.ChoosePaths{Paths: s.args, ByPerson: !s.has("by")})
 	},
 	"prism-commit": func(s *session) string { return s.send(lifecycle.CommitVerified{Message: s.input, At: s.Now()}) },
 	"cancel":       func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },

@@ -71,7 +71,7 @@ func (t workTree) before(since record.Mark) Files {
 	files := t.filesAt(since)
 	for name := range since.Modified {
 		if strings.HasPrefix(name, "mine") && since.At.Equal(t.scope.Base.At) {
-			files[name] = t.head()[name]
+			files[name] = t.filesAt(record.Mark{Head: since.Head})[name]
 		}
 	}
 	return files
@@ -136,10 +136,10 @@ func (t workTree) runHook(order change.HookOrder) {
 		return
 	case rewrites && t.Files[name] != text:
 		t.Files[name], hooked.Altered = text, []string{name}
-	case t.Hook == "lint" && slices.Contains(slices.Collect(maps.Values(t.files)), "ok FIXME"):
+	case t.Hook == "lint" && slices.Contains(slices.Collect(maps.Values(t.files)), "ok-FIXME"):
 		hooked.Rejection = &record.Rejection{Kind: record.CodeRejected, Hook: "pre-commit", Said: "lint: no FIXME"}
-	case t.Hook == "prefix" && !strings.HasPrefix(order.Message, "feat: "):
-		hooked.Rejection = &record.Rejection{Kind: record.MessageRejected, Hook: "commit-msg", Said: "want feat: first"}
+	case t.Hook == "prefix" && !strings.HasPrefix(order.Message, "fix: "):
+		hooked.Rejection = &record.Rejection{Kind: record.MessageRejected, Hook: "commit-msg", Said: "want fix: first"}
 	}
 	hooked.Tree = treeID(t.workTree(t.scope).files)
 	t.hooked[order.Attempt] = hooked

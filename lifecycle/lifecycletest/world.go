@@ -34,7 +34,7 @@ type World struct {
 	WritesLeft int
 	// SlowChecks makes a command answer that checks are running, as it does when its wait is over.
 	SlowChecks bool
-	// Hook is the commit's, if any: "lint" refuses a file that says "ok FIXME", "prefix" wants "feat: " in the message,
+	// Hook is the commit's, if any: "lint" refuses a file that says "ok-FIXME", "prefix" wants "fix: " in the message,
 	// and "PATH:TEXT" rewrites a file.
 	Hook string
 	// ResultKey is what the results of checks are kept by.

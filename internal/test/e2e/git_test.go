@@ -40,7 +40,8 @@ func TestTheCommitHoldsTheStorysPathsOnly(t *testing.T) {
 	p.Must("rm", "old.txt")
 	gitFiles := p.Sh("find .git -type f | sort; cksum .git/index")
 	verify := p.Work(step)
-	assert.NotRegexp(t, "staged|modified.txt|untracked|stashed", verify.Brief)
+	assert.NotRegexp(t, "b/(staged|modified|untracked|stashed)", verify.Brief)
+	assert.Contains(t, verify.Brief, "staged.txt (edited before the Story)")
 	assert.Equal(t, gitFiles, p.Sh("find .git -type f | sort; cksum .git/index"),
 		"nothing is written to .git before the commit")
 
@@ -134,34 +135,41 @@ func TestTwoStoriesMayBeApprovedAndWorkedInEitherOrder(t *testing.T) {
 }
 
 func TestWhenPrismCannotCommitTheStoryClosesAndTheEpicWaits(t *testing.T) {
-	for name, each := range map[string]struct{ before, obstruct, clear, reason string }{
-		"earlier edits": {before: "echo mine > task-001.txt", reason: "also holds edits from before the Story"},
-		"a hook": {
-			obstruct: `mkdir -p .git/hooks; printf '#!/bin/sh\necho no way >&2; exit 1' > .git/hooks/pre-commit; ` +
-				`chmod +x .git/hooks/pre-commit`,
-			clear: "rm .git/hooks/pre-commit", reason: "no way",
-		},
-		// Permissions do not stop root, but a lock that cannot be taken is what git meets either way.
-		"a read-only .git": {obstruct: "ln -s nowhere .git/index.lock; chmod -R a-w .git",
-			clear: "chmod -R u+w .git; rm .git/index.lock", reason: "index.lock"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := project(t)
-			p.Sh(each.before)
-			step := p.Approve(p.Submit(p.Approved(stories(2), "--epic"), spec+design+tasks(1)))
-			p.Sh(each.obstruct)
-			blocked := p.Finish(step)
-			p.Sh(each.clear)
+	p := project(t)
+	step := p.Approve(p.Submit(p.Approved(stories(2), "--epic"), spec+design+tasks(1)))
+	p.Sh("git config commit.gpgSign true && git config gpg.program false")
+	blocked := p.Finish(step)
+	p.Git("config", "commit.gpgSign", "false")
 
-			require.Equal(t, "blocked delivery", at(blocked))
-			assert.Contains(t, blocked.Blocker, each.reason)
-			assert.Equal(t, "closed", p.Issue(step.ID).Status)
-			assert.Equal(t, "?? task-001.txt", p.Git("status", "--porcelain"))
-			p.Sh(blocked.Remedy)
-			assert.Contains(t, p.Git("log", "-1"), "Prism-Story: "+step.ID)
-			assert.Equal(t, "work specify", at(p.Next(step.Epic)))
-		})
-	}
+	require.Equal(t, "blocked delivery", at(blocked))
+	assert.Contains(t, blocked.Blocker, "failed to sign")
+	assert.Equal(t, "closed", p.Issue(step.ID).Status)
+	assert.Equal(t, "?? task-001.txt", p.Git("status", "--porcelain"))
+	p.Sh(blocked.Remedy)
+	assert.Contains(t, p.Git("log", "-1"), "Prism-Story: "+step.ID)
+	assert.Equal(t, "work specify", at(p.Next(step.Epic)))
+}
+
+func TestOnlyAPersonChoosesForATrackedFile(t *testing.T) {
+	p := project(t)
+	step := p.Approved(task("echo run >> ../runs; grep -q hello task-001.txt"), "--light")
+	p.Sh("mkdir sub; echo mine >> README.md; echo 1 > sub/dev.log")
+	agent := p.With("CLAUDECODE=1")
+	agent.In("sub").Must("prism", "exclude", "dev.log")
+	p.Sh(agent.Refusal(fault.HumanRequired, "", "exclude", "README.md").Remedy)
+
+	assert.Contains(t, p.Finish(step).Brief, "README.md (excluded by a person), sub/dev.log (excluded by the agent)")
+	assert.Equal(t, []string{"task-001.txt"}, committed(p))
+	assert.Equal(t, "run\n", p.Read("../runs"), "its other runs were in a copy")
+}
+
+func TestACleanWorkTreeCostsOneRun(t *testing.T) {
+	p := project(t)
+	p.Must("prism", "config", "proof", "off")
+	p.Commit("No proof")
+	runs := p.Path("../runs")
+	p.Finish(p.Approved(task("echo run >> "+runs+"; grep -q hello task-001.txt"), "--light"))
+	assert.Equal(t, "run\n", p.Read(runs))
 }
 
 func TestAStoryCommitsNothingThatACancelledOneLeft(t *testing.T) {
@@ -188,7 +196,8 @@ func TestAStashAMergeAndAFormattingHook(t *testing.T) {
 
 	p.Write("shared.txt", tenLines+"the Story's\n")
 	verify := p.Implement(step)
-	assert.NotRegexp(t, "mine|theirs", verify.Brief)
+	assert.NotContains(t, verify.Brief, "mine")
+	assert.Contains(t, verify.Brief, "+theirs", "what was merged from a local branch is reviewed")
 	p.Write(".git/hooks/pre-commit", "#!/bin/sh\necho formatted >> task-001.txt; git add task-001.txt\n")
 	assert.Equal(t, []string{"task-001.txt"}, p.Submit(verify, pass).Commit.Altered)
 	assert.Equal(t, []string{"shared.txt", "task-001.txt"}, committed(p))
@@ -198,7 +207,7 @@ func TestUntrackingAFileIsAChange(t *testing.T) {
 	p := project(t)
 	step := p.Approved(tasks(1), "--light")
 	p.Sh("git rm -q --cached README.md; echo README.md > .gitignore")
-	p.Sh(p.Finish(step).Commit.Command)
+	p.Finish(step)
 	assert.Equal(t, ".gitignore\n.prism/config.yaml\ntask-001.txt", p.Git("ls-tree", "-r", "--name-only", "HEAD"))
 	assert.FileExists(t, p.Path("README.md"))
 }
@@ -207,8 +216,17 @@ func TestCommitNever(t *testing.T) {
 	p := project(t)
 	p.Must("prism", "config", "commit", "never")
 	head := p.Git("rev-parse", "HEAD")
-	assert.Contains(t, p.Finish(p.Approved(tasks(1))).Commit.Reason, "commit: never")
+	done := p.Finish(p.Approved(tasks(1), "--light"))
+	assert.Contains(t, done.Commit.Reason, "commit: never")
 	assert.Equal(t, head, p.Git("rev-parse", "HEAD"))
+
+	verified := p.Read("task-001.txt")
+	p.Write("task-001.txt", "edited since")
+	p.Sh("echo more > more.txt && git add more.txt && git commit -qm More && " + done.Commit.Command)
+	assert.Equal(t, verified, p.Git("show", "HEAD:task-001.txt"))
+	assert.Equal(t, "edited since", p.Read("task-001.txt"))
+	p.Git("commit", "--amend", "--no-edit", "--date=2020-01-01T00:00:00")
+	assert.Contains(t, p.Must("prism", "report", done.ID), "commit "+p.Git("rev-parse", "--short=10", "HEAD"))
 }
 
 func TestARepositoryWithNoCommitAndNoStore(t *testing.T) {

@@ -85,7 +85,7 @@ func TestExitCodesAndErrorsInJSON(t *testing.T) {
 	id := p.Step("lifecycle", "start", "Greet people").ID
 	p.Refusal(fault.UnknownItem, "", "lifecycle", "next", id[:len(id)-1])
 	p.Refusal(fault.UnknownItem, spec, "lifecycle", "submit", `x" OR id="*@1`)
-	p.Bd("update", id, "--metadata", `{"prism": {"v": 2, "step": {"new": true}}}`)
+	p.Bd("update", id, "--metadata", `{"prism": {"v": 99, "step": {"new": true}}}`)
 	p.Refusal(fault.NewerFormat, "", "lifecycle", "next", id)
 	p.Refusal(fault.NewerFormat, "", "cancel", id)
 	p.Bd("update", id, "--metadata", `{"prism": "scribble"}`)

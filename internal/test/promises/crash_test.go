@@ -18,7 +18,10 @@ import (
 // killer stands in front of bd and git. It lists their writes, and at write number $AT kills Prism:
 // before the write, during it (the writer dies too), after it, or with the writer left to go on as an orphan.
 const killer = `tool=${0##*/}; real=$BD; [ $tool = git ] && real=$GIT
-case "$tool $1" in "bd create" | "bd update" | "bd batch" | "git commit") ;; *) exec "$real" "$@";; esac
+case "$tool $1" in
+"bd create" | "bd update" | "bd batch" | "git update-index" | "git update-ref") ;;
+*) exec "$real" "$@";;
+esac
 echo $tool >> "$LAB/writes"
 [ $(wc -l < "$LAB/writes") = "$AT" ] || exec "$real" "$@"
 export PRISM=$(cat "$LAB/pid")
@@ -27,19 +30,20 @@ cat > "$LAB/stdin"; exec < "$LAB/stdin" > /dev/null 2>&1
 case "$tool $WHEN" in
 *before) kill -9 $PRISM;;
 *after) "$real" "$@"; kill -9 $PRISM;;
-"bd orphan") kill -9 $PRISM; sleep 1; exec "$real" "$@";;
+*orphan) kill -9 $PRISM; sleep 1; exec "$real" "$@";;
 "bd during")
 	was=$(size); "$real" "$@" < "$LAB/stdin" &
 	while [ $(size) = $was ] && kill -0 $!; do sleep 0.005; done
 	kill -9 $! $PRISM; wait;;
-git*) exec "$real" -c core.hooksPath="$LAB" "$@";;
+"git during")
+	[ $1 = update-ref ] && exec "$real" -c core.hooksPath="$LAB" "$@"
+	sleep 1 | "$real" "$@" &
+	until [ -e .git/index.lock ]; do sleep 0.005; done
+	kill -9 $! $PRISM;;
 esac`
 
-// killerHook runs while git holds its index's lock.
-const killerHook = `#!/bin/sh
-kill -9 $PRISM
-if [ $WHEN = during ]; then kill -9 $PPID; else sleep 1; fi
-`
+// killerHook runs while git holds the branch's lock.
+const killerHook = "#!/bin/sh\nkill -9 $PRISM $PPID\n"
 
 // lab runs each command of a lifecycle once undisturbed, and then again from the same state for each kill point.
 type lab struct {
@@ -55,7 +59,7 @@ func newLab(t *testing.T) *lab {
 	l := &lab{Project: p, dir: t.TempDir(), random: rand.New(rand.NewPCG(1, 1))}
 	l.killing = p.Spy(killer).With("LAB="+l.dir, "GIT="+p.Sh("command -v git"))
 	l.killing.Sh(`spy=$(command -v bd) && cp "$spy" "${spy%/bd}/git"`)
-	p.Write(l.dir+"/pre-commit", killerHook)
+	p.Write(l.dir+"/reference-transaction", killerHook)
 	t.Cleanup(func() { t.Logf("%d kill points", l.kills) })
 	return l
 }
@@ -68,10 +72,14 @@ func (l *lab) run(at int, when, stdin string, args []string) testkit.Result {
 
 // state is all that must not depend on a crash: the step, the issues, their history's length, and git.
 func (l *lab) state(step view.Step) string {
-	lines := map[string]string{"step": fmt.Sprintln(step.ID, step.State, step.Step, step.Task, step.Digest), "git": l.Sh("git log --format=%B --name-only; git status --porcelain")}
+	lines := map[string]string{
+		"step": fmt.Sprintln(step.ID, step.State, step.Step, step.Task, step.Digest),
+		"git":  l.Sh("git log --format=%B --name-only; git status --porcelain"),
+	}
 	for _, issue := range l.Issues(`id="app-*"`) {
 		record := recordOf(issue.Metadata["prism"])
-		lines[issue.ID] = fmt.Sprintln(issue.Title, issue.Status, issue.Labels, issue.Description, issue.Design, record.Step, len(record.History), record.Outcome != nil && record.Outcome.Commit.ID != "")
+		lines[issue.ID] = fmt.Sprintln(issue.Title, issue.Status, issue.Labels, issue.Description, issue.Design,
+			record.Step, len(record.History), record.Outcome != nil && record.Outcome.Commit.ID != "")
 	}
 	root, _, _ := strings.Cut(step.ID, ".")
 	return strings.ReplaceAll(fmt.Sprint(lines), root, "ID")
@@ -85,7 +93,7 @@ func (l *lab) do(from view.Step, stdin string, args ...string) view.Step {
 	step, want := undisturbed.Step, ""
 	for i, tool := range strings.Fields(l.Read(l.dir + "/writes")) {
 		for _, when := range []string{"before", "during", "after", "orphan"} {
-			if oneIn := map[string]int{"bd": 8, "git": 2}[tool]; l.random.IntN(scale(oneIn, 1)) != 0 {
+			if oneIn := map[string]int{"bd": 8, "git": 4}[tool]; l.random.IntN(scale(oneIn, 1)) != 0 {
 				continue
 			}
 			if l.kills++; want == "" {
@@ -95,7 +103,7 @@ func (l *lab) do(from view.Step, stdin string, args ...string) view.Step {
 			l.In("..").Sh(`rm -rf app && cp -Rp saved app`)
 			require.Equal(l.T, -1, l.run(i+1, when, stdin, args).Code, "not killed "+point)
 
-			resumed := decode(l.Project, l.Run("", "prism", "--json", "lifecycle", "next"))
+			resumed := l.repeat("", []string{"lifecycle", "next"})
 			undone := resumed.Ticket == from.Ticket
 			if undisturbed.State == view.Finished && resumed.Error.Code == fault.AmbiguousItem {
 				resumed.Step = l.Next(undisturbed.ID) // nothing is open any more
@@ -114,7 +122,7 @@ func (l *lab) do(from view.Step, stdin string, args ...string) view.Step {
 // repeat runs a command again, after the remedy for the lock that a killed git leaves.
 func (l *lab) repeat(stdin string, args []string) reply {
 	again := decode(l.Project, l.run(0, "", stdin, args))
-	if strings.HasSuffix(again.Error.Remedy, "index.lock") {
+	if strings.HasSuffix(again.Error.Remedy, ".lock") {
 		l.Sh(again.Error.Remedy)
 		again = decode(l.Project, l.run(0, "", stdin, args))
 	}
@@ -159,7 +167,8 @@ func TestKillsThroughoutAStory(t *testing.T) {
 drop: [{key: TASK-002, reason: Too much.}]
 tasks:
   - {key: TASK-003, title: First, covers: [REQ-HI-001], done_when: It greets., check: grep -q hello task-003.txt}
-  - {key: TASK-001, title: Second, covers: [REQ-HI-001], done_when: It greets., check: grep -q hello task-001.txt, after: [TASK-003]}`,
+  - {key: TASK-001, title: Second, covers: [REQ-HI-001], done_when: It greets., check: grep -q hello task-001.txt,
+     after: [TASK-003]}`,
 	} {
 		step = l.submit(step, artifact)
 	}

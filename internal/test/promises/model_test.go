@@ -30,6 +30,8 @@ import (
 const (
 	root     = "app-r"
 	ownLabel = "mine"
+	// scratchFile is the one that may be left out of a Story's tree.
+	scratchFile = "scratch"
 )
 
 // move is one thing that an agent or a person does. A and B choose among whatever there is at that moment.
@@ -163,6 +165,13 @@ var moves = map[string]func(t *table, a, b int){
 			t.Branch = fmt.Sprint("branch", a%3)
 		}
 	},
+	"change the hooks": func(t *table, a, _ int) {
+		t.Hook = pick([]string{"", "prefix", "a:bad", "a:ok and formatted", "formatted:ok"}, a)
+	},
+	"choose paths": func(t *table, a, b int) {
+		t.Files[scratchFile] = strconv.Itoa(t.Tick())
+		_, _ = t.Send(root, lifecycle.ChoosePaths{Paths: []string{scratchFile}, Include: a%2 == 0, ByPerson: b%2 == 0})
+	},
 	"delete local state": func(t *table, _, _ int) {
 		t.DeleteLocalState()
 	},
@@ -259,6 +268,9 @@ func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 func TestAMillionMoves(t *testing.T) {
 	t.Parallel()
 	const finishEvery = 20
+	if *long {
+		debug.SetGCPercent(800) // a world is small, and nearly all garbage
+	}
 	played, started := 0, 0
 	for seed := range seeds(t) {
 		if played >= scale(1000, 1_000_000/shardCount(t)) {

@@ -113,6 +113,7 @@ func (w *world) follow(id, remedy string) string {
 func (w *world) finish(id string) {
 	const patience = 150
 	goals := []string{id}
+	w.Hook = "" // a willing person mends one that nothing can satisfy
 	for range patience {
 		switch next, finished := w.cooperate(goals[len(goals)-1]); {
 		case finished && len(goals) == 1:

@@ -38,7 +38,14 @@ func (w *world) clone() *world {
 
 func (w *world) SeeCheck(item string, check record.Check, passed bool) {
 	w.requireApproval(item, "ran a command")
-	w.passed[check.Run+w.TreeID()] = passed
+	w.passed[check.Run+w.code()] = passed
+}
+
+// code is the text of every file that a Story cannot leave out.
+func (w *world) code() string {
+	files := maps.Clone(w.Files)
+	delete(files, scratchFile)
+	return fmt.Sprint(files)
 }
 
 // SeeDecision holds a refusal to changing nothing.
@@ -58,10 +65,19 @@ func recordOf(state json.RawMessage) (stored record.Record) {
 	return stored
 }
 
+// planOf reads no more of a record than the witness asks about at every step.
+func planOf(state json.RawMessage) (plan struct {
+	Entries record.Entries `json:"children"`
+	Checks  []record.Check `json:"checks"`
+}) {
+	_ = json.Unmarshal(state, &plan)
+	return plan
+}
+
 // planText is all that the documentation says an approval covers.
 func (w *world) planText(id string) string {
 	item := w.Store[id]
-	stored := recordOf(item.State)
+	stored := planOf(item.State)
 	text := fmt.Sprintln(item.Description, item.Acceptance, item.Design, stored.Checks)
 	for _, entry := range stored.Entries {
 		child := w.Store[entry.ID]
@@ -170,7 +186,7 @@ func (w *world) seeClosing(issue record.Issue) {
 		}
 	}
 	for _, check := range checks {
-		if !w.passed[check.Run+w.TreeID()] {
+		if !w.passed[check.Run+w.code()] {
 			broken("done means it ran: %s closes, but `%s` has not passed on this tree", issue.ID, check.Run)
 		}
 	}
