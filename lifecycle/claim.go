@@ -40,7 +40,9 @@ func (d *decision) testClaim(it *item.Item, pass func(*record.Claim) *fault.Refu
 	failed := lists.Filter(d.results(it, it.DueChecks()), record.CheckRun.Failed)
 	switch {
 	case len(failed) > 0 || !claim.Checked && claim.NoChange == "" && d.unchanged(it):
-		d.dropClaim(it, claim, failed)
+		d.dropClaim(it, &record.Setback{For: claim.For, Failed: failed})
+	case d.missingProof(it) != nil:
+		d.dropClaim(it, &record.Setback{For: claim.For, Unproven: d.missingProof(it)})
 	case claim.Checked:
 		return position{Item: it, state: view.Working}
 	default:
@@ -57,11 +59,12 @@ func (d *decision) unchanged(it *item.Item) bool {
 	return d.tree(it).ID == it.Subject().Record.Rejected || len(d.changedSoFar(it)) == 0
 }
 
-// dropClaim returns to the implementer, whose ticket stays valid. With no failed check, nothing had changed.
-func (d *decision) dropClaim(it *item.Item, claim *record.Claim, failed []record.CheckRun) {
-	subject, setback := it.Subject(), &record.Setback{For: claim.For, Failed: failed}
+// dropClaim returns to the implementer, whose ticket stays valid.
+func (d *decision) dropClaim(it *item.Item, setback *record.Setback) {
+	subject, failed := it.Subject(), setback.Failed
 	drop := func(rule workflow.Rule) {
-		if len(failed) > 0 && rule.To == workflow.Stay { // a tree that moved during a review costs no attempt
+		// A tree that moved during a review costs no attempt.
+		if (len(failed) > 0 || setback.Unproven != nil) && rule.To == workflow.Stay {
 			subject.Record.Failures++
 			subject.Touch()
 		}
@@ -80,10 +83,19 @@ func (d *decision) dropClaim(it *item.Item, claim *record.Claim, failed []record
 			"%s failed, so nothing was closed. Fix the code; if the check itself is wrong, send `back: {to: %s, reason: …}`",
 			prose.Count(len(failed), "check"), it.Flow.Field(workflow.Children))
 	}
+	if setback.Unproven != nil {
+		answer = fault.Refuse(fault.CheckFailed, answer.Remedy, "%s is not proven, and proof is strict here. Strengthen its "+
+			"tests; if none can prove it, send `back: {to: %s, reason: …}` and give the Task `unproven: REASON`",
+			subject.Key(), it.Flow.Field(workflow.Children))
+	}
 	if found := kindOf(it).exhausted(it); found != nil {
 		answer.Message, answer.Remedy = found.Cause, found.Remedy
 	}
-	d.made.Setback = answer.With(brief.Setback(setback))
+	problems := brief.Setback(setback)
+	if subject.Record.Failures == 1 { // once is enough
+		problems = append(problems, brief.OldFailures(d.oldFailures(it))...)
+	}
+	d.made.Setback = answer.With(problems)
 }
 
 func failedTooOften(it *item.Item) *blocker.Blocker {

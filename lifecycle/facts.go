@@ -46,8 +46,12 @@ type WorkTree interface {
 
 	// Result is the latest result of a check on Tree.
 	Result(check record.Check) (record.Result, bool)
-	// Proof is the result of a check's control run for the changes since a mark.
+	// Proof is what the passing of a check is worth for the changes since a mark.
 	Proof(check record.Check, since record.Mark) (record.Proof, bool)
+	// OnBase is how a check did on the tree on which a Story began.
+	OnBase(check record.Check, base record.Mark) (record.Result, bool)
+	// Replanted is a finished Task's proof, once its unnoticed faults were tried again on Tree.
+	Replanted(task string) (record.Proof, bool)
 	// Hooked is the answer of the commit's hooks, and Trial how some checks did on exactly Tree.
 	Hooked(order change.HookOrder) (change.Hooked, bool)
 	Trial(checks []record.Check) (change.Trial, bool)

@@ -45,6 +45,7 @@ func (implementing) advance(d *decision, it *item.Item) position {
 
 func (implementing) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts {
 	v := workOf(it)
+	v.OldFailures = d.oldFailures(it)
 	if !d.reader.continuing {
 		v.Changed = d.changedSoFar(it)
 	}

@@ -33,6 +33,7 @@ func (repairing) advance(d *decision, it *item.Item) position {
 		return d.fire(it, claimMove(claim), func(workflow.Rule) {
 			it.Record.Repaired = latestFindings(it.Record.Repaired, it.Record.Findings)
 			it.Record.Findings, it.Record.Failures, it.Notes().Claim = nil, 0, nil
+			d.updateProofs(it)
 		})
 	})
 }

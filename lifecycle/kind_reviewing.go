@@ -31,6 +31,7 @@ func (reviewing) advance(d *decision, it *item.Item) position { return d.testCla
 func (reviewing) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts {
 	return words.Review(view.Review{
 		Plan: view.PlanOf(it), Evidence: d.evidence(it), Proof: d.proof(it), Findings: it.Subject().Record.Findings,
+		OldFailures: d.oldFailures(it),
 	})
 }
 

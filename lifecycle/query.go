@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"cmp"
+	"slices"
 
 	"prism/approval"
 	"prism/internal/fault"
@@ -100,11 +101,14 @@ func (q Query) Recheck() (Job, *fault.Refusal) {
 		return Job{}, fault.Refuse(fault.HumanRequired, way,
 			"no approval holds for the plan of %s, so none of its commands may run", it.ID)
 	}
-	job := Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.Checks()}
+	job := Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.Checks(), Again: true}
 	if it.Open() && it.Record.Work != nil && d.misplaced(it) == nil {
 		job.Since = new(it.Since())
 		if due := it.DueChecks(); it.Claim() != nil && it.Subject() != it && len(due) > 0 {
-			job.Checks, job.Prove = due, d.whyUnprovable(it) == ""
+			job.Checks = due
+		}
+		if slices.Equal(job.Checks, it.DueChecks()) && (it.Claim() != nil || it.Subject() == it) {
+			d.addTestsOfTests(it, &job)
 		}
 	} else {
 		job.Scope.Base = nil // it is not this work tree's

@@ -49,13 +49,31 @@ func (c Cache) saveResult(check record.Check, tree string, result record.Result)
 	return local.Write(c.Local, c.file("result", check, tree), storedResult{result, check.Timeout})
 }
 
-// Proof is the result of the control run for the change between a mark and a tree.
+// Proof is what the passing of a check is worth for the change between a mark and a tree.
 func (c Cache) Proof(check record.Check, since record.Mark, tree string) (record.Proof, bool) {
 	return local.Read[record.Proof](c.Local, c.proofFile(check, since, tree))
 }
 
 func (c Cache) proofFile(check record.Check, since record.Mark, tree string) string {
 	return c.file("proof", check, tree, since.At.UTC().Format(time.RFC3339Nano))
+}
+
+// OnBase is how a check did on the tree on which a Story began.
+func (c Cache) OnBase(check record.Check, base record.Mark) (record.Result, bool) {
+	return local.Read[record.Result](c.Local, c.baseFile(check, base))
+}
+
+func (c Cache) baseFile(check record.Check, base record.Mark) string {
+	return c.file("base", check, base.At.UTC().Format(time.RFC3339Nano))
+}
+
+// Replanted is a finished Task's proof, once its unnoticed faults were tried again on a tree.
+func (c Cache) Replanted(task, tree string) (record.Proof, bool) {
+	return local.Read[record.Proof](c.Local, c.replantedFile(task, tree))
+}
+
+func (c Cache) replantedFile(task, tree string) string {
+	return c.file("replanted", record.Check{}, task, tree)
 }
 
 // Trial is how some checks did on exactly a tree.

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +19,7 @@ import (
 	"prism/internal/host"
 	"prism/internal/process"
 	"prism/internal/proof"
+	"prism/internal/proof/testlog"
 	"prism/internal/prose"
 	"prism/lifecycle/record"
 )
@@ -28,13 +28,14 @@ const (
 	defaultTimeout = 10 * time.Minute
 	logHeadBytes   = 4 << 20
 	logTailBytes   = 256 << 10
+	mostFailing    = 30
 	tailLines      = 30
 	tailBytes      = 2500
 )
 
 // execute runs a check in a project folder, and leaves nothing of it running. It fails only if ctx ends.
 func execute(ctx context.Context, check record.Check, at site, log io.Writer) (proof.Run, error) {
-	timeout, _ := time.ParseDuration(cmp.Or(check.Timeout, defaultTimeout.String()))
+	timeout := timeoutOf(check)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	r := proof.Run{Result: record.Result{Started: time.Now()}}
@@ -53,8 +54,8 @@ func execute(ctx context.Context, check record.Check, at site, log io.Writer) (p
 	cmd.Env = append(cmd.Env, host.WorkerVariable+"=check", "PWD="+dir)
 	err := process.RunGroup(cmd)
 	process.EndOrphans()
-	r.Output = secrets.MaskOutput(out.close())
-	r.Tail = tail(r.Output)
+	output := secrets.MaskOutput(out.close())
+	r.Output, r.Tail, r.Took = testlog.Log(output), tail(output), time.Since(r.Started)
 	switch {
 	case ctx.Err() != nil:
 		return r, ctx.Err()
@@ -62,6 +63,8 @@ func execute(ctx context.Context, check record.Check, at site, log io.Writer) (p
 		r.Failure = fmt.Sprintf("stopped at its deadline of %s", timeout)
 	case err != nil:
 		r.Failure, r.Exited = err.Error(), cmd.ProcessState != nil && cmd.ProcessState.Exited()
+		r.Failing = r.Output.Failing()
+		r.Failing = r.Failing[:min(len(r.Failing), mostFailing)]
 	default:
 		r.Tail, r.Exited = "", true
 	}

@@ -88,7 +88,7 @@ func (j *job) check(ctx context.Context) error {
 	looked := time.Now()
 	due := slices.DeleteFunc(slices.Clone(j.Job.Checks), func(check record.Check) bool {
 		result, known := j.cache.Result(check, j.Tree.ID)
-		return known && (result.Failure == "" || !result.Started.Before(j.Job.Fresh))
+		return known && j.Job.Counts(result)
 	})
 	for i, check := range due {
 		r, err := j.runIn(ctx, check, site{project: string(j.cache.Local)}, "checking", j.Tree.ID)
@@ -104,10 +104,8 @@ func (j *job) check(ctx context.Context) error {
 			looked = time.Now()
 		}
 	}
-	if j.Job.Prove {
-		if err := j.prove(ctx, j.Job.Checks[0]); err != nil {
-			return err
-		}
+	if err := j.testTheTests(ctx); err != nil {
+		return err
 	}
 	return local.Write(j.cache.Local, reportFile, j.Tree)
 }
@@ -152,9 +150,12 @@ func (j *job) confirm(ctx context.Context) (bool, error) {
 				"files changed while the checks ran, %d times running: %v. A check must leave the project's files as they are",
 				disturbed.Runs, disturbed.Paths[:min(len(disturbed.Paths), 5)])
 		case r.Failure != "":
-			if r.Before, err = j.before(ctx, check, r); err != nil {
-				return false, err
-			}
+			r.Before, err = j.before(ctx, check, r)
+		default:
+			r.OldForms, err = j.oldForms(ctx, check)
+		}
+		if err != nil {
+			return false, err
 		}
 		if err := j.cache.saveResult(check, after.ID, r.Result); err != nil {
 			return false, err

@@ -59,7 +59,7 @@ func duration(value string) error {
 
 // Keys lists every setting.
 var Keys = slices.Concat([]Key{
-	Checks, Setup, Commit, Approval, Exempt, Proof, Tests, Assent, BdTimeout,
+	Checks, Setup, Commit, Approval, Exempt, Proof, ProofTime, ProofEnv, Tests, Assent, BdTimeout,
 	Worker, Roles, WorkerTimeout, WorkerCommands, WorkerBypass, CalleeProvider, CalleeModel,
 }, memoryKeys, assistantKeys)
 

@@ -18,8 +18,12 @@ var (
 		Audited: true, Help: "Which approvals count. With signed, each Story also commits a receipt."}
 	Exempt = Key{Name: "exempt", Scope: Project, List: true, Audited: true,
 		Help: "Globs of paths that prism audit lets change without a receipt."}
-	Proof = Key{Name: "proof", Scope: Project, Choices: []string{"on", "off"}, Default: []string{"on"},
-		Help: "Whether checks are also tried on scratch copies, with and without the change."}
+	Proof = Key{Name: "proof", Scope: Project, Choices: []string{"on", "strict", "off"}, Default: []string{"on"},
+		Help: "Whether checks are tested on scratch copies. With strict, a Task must be proven, or its plan say why not."}
+	ProofTime = Key{Name: "proof_time", Scope: Project, Default: []string{"30s"}, Valid: duration,
+		Help: "For how long faults are planted in a Task's change."}
+	ProofEnv = Key{Name: "proof_env", Scope: Project, Choices: []string{"off", "on"}, Default: []string{"off"},
+		Help: "Whether code with a planted fault may run with your .env files."}
 	Tests = Key{Name: "tests", Scope: Project, List: true,
 		Help: "Globs that tell test files from code.",
 		Default: strings.Fields(`*_test.* test_*.* conftest.py *.test.* *.spec.* *_spec.rb *Test.java *Tests.java

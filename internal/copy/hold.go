@@ -87,6 +87,9 @@ func (s *Scratch) hold(ctx context.Context, content Content) error {
 	for _, entry := range untracked {
 		err = errors.Join(err, s.clean(entry, kept))
 	}
+	for _, file := range EnvFiles(s.origin, content.Of) { // a run may have had to do without them
+		err = errors.Join(err, s.mirror(ctx, file, nil))
+	}
 	if err == nil && !s.synced {
 		err, s.synced = s.syncDependencies(ctx, content.Of), true
 	}

@@ -56,6 +56,7 @@ func (f *facts) Settings() lifecycle.Settings {
 		Checks: f.Config.List(config.Checks), Setup: f.Config.List(config.Setup), Signed: f.Config.Signed(),
 		Settings: record.Settings{
 			Commit: f.Config.Value(config.Commit), Proof: f.Config.Value(config.Proof), Tests: f.Config.List(config.Tests),
+			ProofTime: f.Config.Value(config.ProofTime), ProofEnv: f.Config.Value(config.ProofEnv),
 		},
 	}
 }

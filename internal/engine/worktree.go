@@ -114,6 +114,14 @@ func (w *workTree) Proof(c record.Check, since record.Mark) (record.Proof, bool)
 	return w.facts.cache().Proof(c, since, w.snapshot().ID)
 }
 
+func (w *workTree) OnBase(c record.Check, base record.Mark) (record.Result, bool) {
+	return w.facts.cache().OnBase(c, base)
+}
+
+func (w *workTree) Replanted(task string) (record.Proof, bool) {
+	return w.facts.cache().Replanted(task, w.snapshot().ID)
+}
+
 // Hooked needs no job if no hook has a say. While one runs, the tree may not be what it seems.
 func (w *workTree) Hooked(order change.HookOrder) (change.Hooked, bool) {
 	f, now := w.facts, w.snapshot()

@@ -3,7 +3,6 @@ package proof
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"prism/internal/config"
@@ -25,15 +24,15 @@ func (t Tests) Match(file string) bool {
 
 // What test code and test runners look like in Go, Python, JavaScript, Java and Rust.
 var (
-	declaresTest = prose.Pattern(`(?m)^\s*(?:func ((?:Test|Fuzz|Example)\w*)\(|(?:async )?def (test\w*)\(|(?:it|test)(?:\.\w+)?\(\s*['"` + "`" + `]([^'"` + "`" + `]*)|@Test\b|#\[(?:\w+::)?test\])`)
-	asserts      = prose.Pattern(`(?i)\bassert|\bexpect\w*[(.]|\brequire\.[a-z]|\.should\b|\bt\.(?:Error|Fatal|Fail|is\b|true\b|deepEqual)|\.raises\b|\braise\b|\bthrow\b|\bpanic|\bverify\(|\bfail\(|\w\(t,|// Output:`)
-	skips        = prose.Pattern(`\bt\.Skip|\b(?:it|test|describe)\.(?:skip|todo|only)\b|\bx(?:it|describe)\(|\bskip: *true|mark\.(?:skip|xfail)|pytest\.skip|unittest\.skip|skipTest|@Disabled|@Ignore|#\[ignore|//go:build ignore`)
-	comment      = prose.Pattern(`(?m)(?:^|[ \t])(?://(?: [^O\n]|[^g \n])|# ).*$`)
-	failsToLoad  = prose.Pattern(`\[(?:build|setup) failed\]|ImportError|ModuleNotFoundError|AttributeError|NameError|Cannot find module|MODULE_NOT_FOUND|does not provide an export|is not a function|error TS\d+|cannot find symbol|error\[E\d+\]`)
-	ranNothing   = prose.Pattern(`no tests to run|\[no test files\]|Ran 0 tests|no tests ran|No tests found|(?m)^(?:#|ℹ) pass 0$|running 0 tests|Tests run: 0,`)
-	ranSomething = prose.Pattern(`(?m)^ok\s+\S+\s+\S+$|^ok\s.*coverage: [^\[]*$|^\s*--- PASS|running [1-9]\d* tests?|Ran [1-9]|Tests run: [1-9]|\b[1-9]\d* passed|(?:#|ℹ) pass [1-9]`)
-	lacksCommand = prose.Pattern(`No rule to make target|no makefile found|Missing script|(?m)(?:command|:) not found$`)
-	selectsTests = prose.Pattern(`(?:\s-run|\s-k|\s--test-name-pattern)[= ]+['"]?([^\s'"]+)`)
+	declaresTest = prose.Pattern(`(?m)^[ \t]*(?:func (?:\(.*\) )?((?:Test|Fuzz|Example)\w*)\(|(?:async )?def (test\w*)\(` +
+		`|(?:it|test)(?:\.\w+)?\(\s*(?:"([^"\n]*)|'([^'\n]*)|)` +
+		`|@(?:Parameterized)?Test\b[^{]*?void (\w+)|#\[(?:\w+::)?test\][^{]*?fn (\w+))`)
+	asserts = prose.Pattern(`(?i)\bassert|\bexpect\w*[(.]|\brequire\.[a-z]|\.should\b` +
+		`|\bt\.(?:Error|Fatal|Fail|is\b|true\b|deepEqual)|\.raises\b|\braise\b|\bthrow\b|\bpanic` +
+		`|\b(?:verify|check|same|equal|must|fail)\w*\(|\w\(t,|// Output:`)
+	skips = prose.Pattern(`\bt\.Skip|\b(?:it|test|describe)\.(?:skip|todo|only)\b|\bx(?:it|describe)\(|\bskip: *true` +
+		`|mark\.(?:skip|xfail)|pytest\.skip|unittest\.skip|skipTest|@Disabled|@Ignore|#\[ignore|//go:build ignore`)
+	comment = prose.Pattern(`(?m)(?:^|[ \t])(?://(?: [^O\n]|[^g \n])|# ).*$`)
 )
 
 // changedLines returns the code that a patch adds and removes, without comments.
@@ -54,46 +53,18 @@ func changedLines(patch string) (added, removed string) {
 func testNames(code string) []string {
 	var names []string
 	for _, match := range declaresTest().FindAllStringSubmatch(code, -1) {
-		names = append(names, strings.Join(match[1:], ""))
-	}
-	return names
-}
-
-// otherCause explains a control run that failed for a reason other than a test noticing the missing change.
-// New tests fail to load without the code that they name, whatever they assert and whether or not they are run.
-func otherCause(command, outputWith, outputWithout string, tests []change.FileDiff) string {
-	if ranNothing().MatchString(outputWith) && !ranSomething().MatchString(outputWith) {
-		return "the check runs no test"
-	}
-	if lacksCommand().MatchString(outputWithout) {
-		return "without the change, the check's own command does not exist"
-	}
-	var added strings.Builder
-	for _, file := range tests {
-		code, _ := changedLines(file.Patch)
-		added.WriteString(code)
-	}
-	names := testNames(added.String())
-	if len(names) == 0 || !failsToLoad().MatchString(outputWithout) {
-		return ""
-	}
-	if !asserts().MatchString(imports().ReplaceAllString(added.String(), "")) {
-		return "the new tests assert nothing: without the change they only fail to load"
-	}
-	if selection := selectsTests().FindStringSubmatch(command); selection != nil {
-		top, _, _ := strings.Cut(selection[1], "/")
-		if selected, err := regexp.Compile("(?i)" + top); err == nil && !slices.ContainsFunc(names, selected.MatchString) {
-			return "the check selects none of the new tests: without the change they only fail to load"
+		if name := strings.Join(match[1:], ""); name != "" {
+			names = append(names, name)
 		}
 	}
-	return ""
+	return names
 }
 
 var imports = prose.Pattern(`(?m)^.*(?:\bimport\b|\brequire\().*$|^\s*"[\w./-]+"$`)
 
 // Review marks the test files of a diff, and names those that were deleted, skipped or weakened.
 func (t Tests) Review(files []change.FileDiff) change.Diff {
-	diff := change.DiffOf(files)
+	diff := change.Diff{Files: files}
 	flag := func(format string, args ...any) { diff.Concerns = append(diff.Concerns, fmt.Sprintf(format, args...)) }
 	for i := range files {
 		file := &files[i]

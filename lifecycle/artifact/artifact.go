@@ -71,6 +71,7 @@ type Child struct {
 	Dir      string   `json:"dir"`
 	Timeout  string   `json:"timeout"`
 	Manual   string   `json:"manual"`
+	Unproven string   `json:"unproven"`
 }
 
 // Drop takes a child out of the plan.

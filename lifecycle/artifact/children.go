@@ -70,7 +70,7 @@ func (r *revision) writeEntry(i int, child Child, entry *record.Entry) {
 	if child.Check != entry.Check.Run {
 		r.requireCheck(r.childPath(i, "check"), child.Check)
 	}
-	entry.Check, entry.Manual = record.Check{}, child.Manual
+	entry.Check, entry.Manual, entry.Unproven = record.Check{}, child.Manual, child.Unproven
 	if child.Check == "" {
 		if child.Manual == "" {
 			r.found.Add(r.childPath(i, "check"),

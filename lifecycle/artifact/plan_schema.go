@@ -94,6 +94,7 @@ func childSchema(w *workflow.Workflow, covers *Schema) *Schema {
 		"dir":       text("Where the check runs, relative to the project."),
 		"timeout":   text("The check's deadline, such as 90s or 20m. Default: 10m."),
 		"manual":    text("Instead of check: what to look at, where no command can tell."),
+		"unproven":  text("Under proof: strict, why no test can prove this Task."),
 	})
 	schema.Required = append(schema.Required, "done_when")
 	return schema

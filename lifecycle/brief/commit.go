@@ -66,6 +66,7 @@ func Ending(e *view.Ending) string {
 	commit := e.Outcome.Commit
 	return prose.Lines(
 		fmt.Sprintf("%s is verified and closed: %s passed.", e.ID, prose.Count(len(e.Outcome.Passed), "check")),
+		proofSummary(e.Tasks),
 		leftOut("A check cannot run in a copy, so it passed only in the work tree, beside", e.Outcome.Beside),
 		prose.When(commit.ID != "", fmt.Sprintf("Committed %s as %s. Nothing was pushed.",
 			prose.Count(len(e.Outcome.Files), "file"), record.ShortID(commit.ID))),

@@ -45,6 +45,7 @@ func (w Writer) child(c view.Child) string {
 			prose.When(len(c.After) > 0, "; after "+prose.List(c.After)),
 		prose.When(c.Check.Run != "", "Check: "+c.Check.String()),
 		prose.Labelled("Manual check"+prose.When(c.Check.Run == "", " only"), prose.OneLine(c.Manual)),
+		prose.Labelled("May close unproven", prose.OneLine(c.Unproven)),
 		w.abridged(c.Body))
 }
 

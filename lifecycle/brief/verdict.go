@@ -17,15 +17,12 @@ import (
 
 // Review words the brief of a Task's review.
 func (w Writer) Review(v view.Review) Parts {
-	proof := "Proven: the check passes with this change and fails without it."
-	if !v.Proof.Proven {
-		proof = "**Not proven**: " + v.Proof.Reason + ". Judge for yourself whether anything tests this change."
-	}
 	return Parts{
-		Lead: prose.Paragraphs(alarms(v.Evidence), proof, concerns(v.Evidence)),
+		Lead: prose.Paragraphs(alarms(v.Evidence), unnoticed(v.Proof), worth(v.Proof),
+			oldForms(v.Proof.OldForms), concerns(v.Evidence)),
 		Context: prose.Paragraphs(w.plan(v.Plan, ""),
 			markdown.BulletSection("Findings of the last review", lists.Strings(v.Findings)),
-			w.evidence(v.Evidence)),
+			prose.When(v.Number == 1, problemList(OldFailures(v.OldFailures))), w.evidence(v.Evidence)),
 	}
 }
 
@@ -44,7 +41,9 @@ func (w Writer) Verdict(v view.Verdict) (parts Parts) {
 		parts.Lead = prose.Paragraphs(parts.Lead, Rejection(w.Item, *v.Rejection), "So the verdict is needed again"+
 			prose.When(v.Rejection.Kind == record.MessageRejected, ", with a `commit_message` that the hook accepts")+".")
 	}
-	parts.Lead = prose.Paragraphs(alarms(v.Evidence), parts.Lead, concerns(v.Evidence))
+	proofs := lists.Map(v.Tasks, view.Child.Proof)
+	parts.Lead = prose.Paragraphs(alarms(v.Evidence), parts.Lead, unnoticed(proofs...),
+		oldForms(allOldForms(proofs, v.Results)), concerns(v.Evidence))
 	parts.Context = prose.Paragraphs(w.plan(v.Plan, ""),
 		markdown.BulletSection("Stories", stories),
 		markdown.BulletSection("Tasks", lists.Map(v.Tasks, TaskResult)),

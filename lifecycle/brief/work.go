@@ -14,6 +14,7 @@ func (w Writer) Work(v view.Work) Parts {
 	return Parts{Context: prose.Paragraphs(
 		markdown.BulletSection("Findings to repair", lists.Strings(v.Findings)),
 		markdown.Section("The last attempt", problemList(Setback(v.Setback))),
+		problemList(OldFailures(v.OldFailures)),
 		prose.Labelled("Already changed for this Task", prose.SomeOf(v.Changed, 10)),
 		w.plan(v.Plan, markdown.BulletSection("Checks", lists.Strings(v.Checks))))}
 }
@@ -23,7 +24,9 @@ func Setback(setback *record.Setback) (found fault.Problems) {
 	if setback == nil {
 		return nil
 	}
-	if len(setback.Failed) == 0 {
+	if proof := setback.Unproven; proof != nil {
+		found.Add("proof", "%s", prose.Paragraphs("is missing: "+proof.Reason+".", unnoticed(*proof), oldForms(proof.OldForms)))
+	} else if len(setback.Failed) == 0 {
 		found.Add("/no_change", "is needed when the tree is as it was: make the change, or say why none is needed")
 	}
 	return append(found, Failures(setback.Failed)...)
@@ -40,6 +43,7 @@ func Failures(runs []record.CheckRun) fault.Problems {
 	return lists.Map(lists.Filter(runs, record.CheckRun.Failed), func(run record.CheckRun) fault.Problem {
 		return fault.Problem{Path: run.Run, Message: prose.Lines(
 			"failed ("+run.Failure+")"+prose.When(run.Dir != "", " in "+run.Dir)+"."+beforeTheChange[run.Before],
+			prose.When(run.Before == record.FailedBefore, failure(run.Failing, "")),
 			prose.When(run.Tail != "", markdown.Fenced("", run.Tail)),
 			prose.Labelled("Log", run.Log))}
 	})

@@ -82,7 +82,8 @@ func (it *Item) PlannedText() string {
 	return prose.Lines(title, body,
 		prose.Labelled("Covers", prose.List(entry.Covers)),
 		prose.Labelled("After", prose.List(it.BeforeKeys())),
-		prose.Labelled("Manual check", entry.Manual))
+		prose.Labelled("Manual check", entry.Manual),
+		prose.Labelled("May close unproven", entry.Unproven))
 }
 
 // Accepts reports whether a grant is one for the plan as it stands, and the project's policy trusts it.

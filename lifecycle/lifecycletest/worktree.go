@@ -111,14 +111,6 @@ func (t workTree) Result(check record.Check) (record.Result, bool) {
 	return result, known
 }
 
-// Proof tries the check on the files as they were.
-func (t workTree) Proof(check record.Check, since record.Mark) (record.Proof, bool) {
-	if failingFile(check, t.filesAt(since)) == "" {
-		return record.Proof{Reason: "the check passes without the change too"}, true
-	}
-	return record.Proof{Proven: true}, true
-}
-
 func (t workTree) Hooked(order change.HookOrder) (change.Hooked, bool) {
 	if t.Hook == "" {
 		return change.Hooked{Tree: order.Tree, Message: order.Message}, true
@@ -195,11 +187,15 @@ func (w *World) Run(job lifecycle.Job) {
 		result := failure(failingFile(check, w.Files))
 		earlier, known := tree.Result(check)
 		result.Started, result.Flaky = w.Now(), known && earlier.Failed() && !result.Failed()
+		if !result.Failed() && slices.Contains(job.InOldForm, check) {
+			result.OldForms = tree.oldForms(*job.Scope.Base)
+		}
 		w.results[w.ResultKey(check, treeID(tree.files))] = result
 		if w.Witness != nil {
 			w.Witness.SeeCheck(job.Item, check, !result.Failed())
 		}
 	}
+	tree.advise(job)
 }
 
 func failure(file string) (result record.Result) {

@@ -42,10 +42,11 @@ type World struct {
 	// Witness, if set, is shown all that happens.
 	Witness Witness
 
-	clock   int
-	notes   map[string]string
-	results map[string]record.Result
-	hooked  map[string]change.Hooked
+	clock     int
+	notes     map[string]string
+	results   map[string]record.Result
+	hooked    map[string]change.Hooked
+	replanted map[string]record.Proof
 	// committed is set for the one decision that follows a commit.
 	committed *record.Commit
 }
@@ -63,6 +64,7 @@ func New(catalog lifecycle.Catalog) *World {
 	return &World{
 		Catalog: catalog, Store: Store{}, Repo: newRepo(), WritesLeft: -1,
 		notes: map[string]string{}, results: map[string]record.Result{}, hooked: map[string]change.Hooked{},
+		replanted: map[string]record.Proof{},
 		Config:    lifecycle.Settings{Settings: record.Settings{Commit: "auto", Proof: "off"}},
 		ResultKey: func(check record.Check, tree string) string { return check.Run + tree },
 	}
@@ -73,7 +75,7 @@ func (w *World) Clone() *World {
 	other := *w
 	other.Store, other.Repo, other.Lessons = maps.Clone(w.Store), w.clone(), slices.Clip(w.Lessons)
 	other.notes, other.results, other.Witness = maps.Clone(w.notes), maps.Clone(w.results), nil
-	other.hooked = maps.Clone(w.hooked)
+	other.hooked, other.replanted = maps.Clone(w.hooked), maps.Clone(w.replanted)
 	return &other
 }
 
@@ -88,6 +90,7 @@ func (w *World) DeleteLocalState() {
 	clear(w.notes)
 	clear(w.results)
 	clear(w.hooked)
+	clear(w.replanted)
 }
 
 // Tick moves the clock on by a second, and returns a number that it has not returned before.

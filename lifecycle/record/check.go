@@ -40,6 +40,10 @@ type Result struct {
 	Exact bool `json:"exact,omitempty"`
 	// Before is how a check that fails did without the change, if that is known.
 	Before Before `json:"before,omitempty"`
+	// Failing names some of the tests that failed, if the runner does.
+	Failing []string `json:"failing,omitempty"`
+	// OldForms are those of a check that passes, if they were tried.
+	OldForms []OldForm `json:"old_forms,omitempty"`
 }
 
 // Failed reports whether the check did not pass.
@@ -59,10 +63,4 @@ const (
 type CheckRun struct {
 	Check
 	Result
-}
-
-// Proof says whether a Task's check depends on its change.
-type Proof struct {
-	Proven bool   `json:"proven"`
-	Reason string `json:"reason,omitempty"`
 }

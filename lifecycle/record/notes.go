@@ -32,8 +32,9 @@ type Claim struct {
 type Setback struct {
 	// For names the Task and round.
 	For string `json:"for"`
-	// Failed is empty if the checks passed, but no file had changed.
-	Failed []CheckRun `json:"failed,omitempty"`
+	// Failed is empty if the checks passed. Then the Task was Unproven in a strict project, or no file had changed.
+	Failed   []CheckRun `json:"failed,omitempty"`
+	Unproven *Proof     `json:"unproven,omitempty"`
 }
 
 // Verdict is a passing verdict on a Story, kept until its commit is made.

@@ -19,6 +19,8 @@ type Entry struct {
 	After  []string `json:"after,omitempty"`
 	Check  Check    `json:"check,omitzero"`
 	Manual string   `json:"manual,omitempty"`
+	// Unproven is the reason why the Task may close without being proven.
+	Unproven string `json:"unproven,omitempty"`
 	// Drop is the reason why the child is no longer wanted.
 	Drop string `json:"drop,omitempty"`
 	// Adopted marks a child that Prism found rather than planned.

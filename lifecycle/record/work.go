@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"prism/internal/lists"
@@ -130,9 +131,11 @@ func (f Finding) Material() bool { return f.Severity == "critical" || f.Severity
 
 // Settings are the project's choices that shape a Story. They are frozen when its plan is approved.
 type Settings struct {
-	Commit string   `json:"commit"`
-	Proof  string   `json:"proof"`
-	Tests  []string `json:"tests,omitempty"`
+	Commit    string   `json:"commit"`
+	Proof     string   `json:"proof"`
+	Tests     []string `json:"tests,omitempty"`
+	ProofTime string   `json:"proof_time,omitempty"`
+	ProofEnv  string   `json:"proof_env,omitempty"`
 }
 
 // Commits reports whether Prism is to commit a verified Story.
@@ -141,10 +144,25 @@ func (s Settings) Commits() bool { return s.Commit != "never" }
 // Proves reports whether a Task's check is to be tried without its change.
 func (s Settings) Proves() bool { return s.Proof != "off" }
 
+// Strict reports whether a Task must be proven, unless the plan says why it cannot be.
+func (s Settings) Strict() bool { return s.Proof == "strict" }
+
+// FaultTime is how long faults are planted for.
+func (s Settings) FaultTime() time.Duration {
+	length, _ := time.ParseDuration(strings.ToLower(s.ProofTime)) // the setting was checked when it was read
+	return length
+}
+
+// FaultsGetEnvFiles reports whether broken code may run with the person's .env files.
+func (s Settings) FaultsGetEnvFiles() bool { return s.ProofEnv == "on" }
+
 // ChangedFrom gives each setting that differs from earlier ones, with its value.
 func (s Settings) ChangedFrom(earlier Settings) []string {
 	texts := func(s Settings) []string {
-		return []string{"commit: " + s.Commit, "proof: " + s.Proof, "tests: " + prose.List(s.Tests)}
+		return []string{
+			"commit: " + s.Commit, "proof: " + s.Proof, "tests: " + prose.List(s.Tests),
+			"proof_time: " + s.ProofTime, "proof_env: " + s.ProofEnv,
+		}
 	}
 	return lists.Without(texts(s), texts(earlier))
 }

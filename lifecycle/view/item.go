@@ -128,14 +128,15 @@ func finalResult(it *item.Item, check record.Check) FinalResult {
 
 // TraceRow is one child that covers one requirement. A child that covers none has a row without one.
 type TraceRow struct {
-	Requirement string `json:"requirement"`
-	ID          string `json:"-"`
-	Key         string `json:"key"`
-	Title       string `json:"title"`
-	Check       string `json:"check"`
-	Manual      string `json:"manual"`
-	Result      string `json:"result"`
-	Proven      bool   `json:"proven"`
+	Requirement string         `json:"requirement"`
+	ID          string         `json:"-"`
+	Key         string         `json:"key"`
+	Title       string         `json:"title"`
+	Check       string         `json:"check"`
+	Manual      string         `json:"manual"`
+	Result      string         `json:"result"`
+	Proven      bool           `json:"proven"`
+	Faults      *record.Faults `json:"faults,omitempty"`
 }
 
 // traceOf follows each requirement to the children that cover it, their checks and the results.
@@ -149,7 +150,7 @@ func traceOf(it *item.Item) (rows []TraceRow) {
 		}
 		if child.IsTask() {
 			row.Result = prose.When(c.Check.Run != "" && !c.Open, string(finalResult(it, c.Check))+"; ") + c.ProofLine()
-			row.Proven = c.Proof().Proven
+			row.Proven, row.Faults = c.Proof().Proven, c.Proof().Faults
 		}
 		covered := lists.Filter(c.Covers, func(id string) bool { return slices.Contains(ids, id) })
 		if len(covered) == 0 {

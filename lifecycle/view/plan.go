@@ -87,10 +87,28 @@ func (c Child) ProofLine() string {
 	case c.Check.Run == "":
 		return "not run: it has no command" + prose.When(c.Completion == nil, "; "+string(c.Standing))
 	case proof.Proven:
-		return "proven" + prose.When(c.Completion.Flaky, "; flaky")
+		return prose.Join("; ", "proven", faultsLine(proof.Faults), prose.When(c.Completion.Flaky, "flaky"))
 	default:
-		return "not proven: " + proof.Reason + prose.When(c.Completion != nil && c.Completion.Flaky, "; flaky")
+		return prose.Join("; ", "not proven: "+proof.Reason, faultsLine(proof.Faults),
+			prose.When(c.Completion != nil && c.Completion.Flaky, "flaky"), prose.Labelled("the plan says", c.Unproven))
 	}
+}
+
+func faultsLine(faults *record.Faults) string {
+	if faults == nil || faults.Planted == 0 {
+		return ""
+	}
+	return "faults: " + faults.String() + prose.When(faults.OutOfTime, ", until time ran out")
+}
+
+// Unnoticed lists the faults with which some Tasks' checks still pass.
+func Unnoticed(tasks []Child) (faults []record.Fault) {
+	for _, task := range tasks {
+		if found := task.Proof().Faults; found != nil {
+			faults = append(faults, found.Unnoticed...)
+		}
+	}
+	return faults
 }
 
 // Remarks are the minor findings that the reviews of some Tasks let pass.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"prism/internal/lists"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
@@ -59,6 +60,8 @@ type Work struct {
 	Setback *record.Setback
 	// Changed lists what an earlier conversation has changed for this Task.
 	Changed []string
+	// OldFailures are the checks of the whole Story that failed before it began.
+	OldFailures []record.CheckRun
 	// Checks are those that a repair must pass.
 	Checks []record.Check
 }
@@ -80,7 +83,8 @@ type Evidence struct {
 type Review struct {
 	Plan
 	Evidence
-	Proof record.Proof
+	Proof       record.Proof
+	OldFailures []record.CheckRun
 	// Findings are those of the last review.
 	Findings []record.Finding
 }
@@ -106,6 +110,7 @@ type Ending struct {
 	Cancelled bool
 	// Outcome is nil unless Prism verified the item.
 	Outcome *record.Outcome
+	Tasks   []Child
 }
 
 // PlanOf is the plan as the item's current step needs it.
@@ -123,7 +128,7 @@ func PlanOf(it *item.Item) Plan {
 func EndingOf(it *item.Item) *Ending {
 	ending := &Ending{ID: it.ID, Standing: it.Standing(), Cancelled: it.At == workflow.Cancelled}
 	if it.At == workflow.Done {
-		ending.Outcome = it.Record.Outcome
+		ending.Outcome, ending.Tasks = it.Record.Outcome, lists.Map(lists.Filter(it.Live(), (*item.Item).IsTask), ChildOf)
 	}
 	return ending
 }

@@ -74,7 +74,7 @@ export function proofTab(item) {
     h("td", row.proven ? "proven" : "unproven", row.result))));
   return [
     panel("From requirement to proof", table(["Requirement", childOf(item), "Check", "Result"], rows),
-      item.type === "story" && h("p", "hint", "A Task is proven when its check passes with the change and fails without it.")),
+      item.type === "story" && h("p", "hint", "A Task is proven when its check passes with the change, fails without it, and notices a fault planted in it.")),
     item.checks.length > 0 && panel("Checks at the end", table(["Check", "Result"], item.checks.map((check) =>
       h("tr", "", h("td", "", checkLine(check)), h("td", check.result === "passed" ? "proven" : "unproven", check.result))))),
     item.skips && panel("The project's checks that this plan skips", table(["Check", "Reason"],

@@ -41,7 +41,9 @@ type edit struct {
 func (f Fault) Plant(text string) string { return text[:f.start] + f.with + text[f.end:] }
 
 // Blunt reports whether almost any test of the line would notice the fault.
-func (f Fault) Blunt() bool { return slices.Contains([]kind{neverTaken, removal, flip, result}, f.kind) }
+func (f Fault) Blunt() bool {
+	return slices.Contains([]kind{neverTaken, removal, flip, result}, f.kind)
+}
 
 // longestLine is the length beyond which a line is taken for data or minified code.
 const longestLine = 400

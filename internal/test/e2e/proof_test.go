@@ -14,7 +14,10 @@ type proofCase struct {
 	want   string
 }
 
-const proven = "Proven: the check passes with this change"
+const (
+	proven      = "Proven: the check passes with this change"
+	noneNoticed = "no assertion noticed a planted fault"
+)
 
 // testProof takes each change to its review, in a project that starts with base.
 func testProof(t *testing.T, base files, cases map[string]proofCase) {
@@ -49,7 +52,7 @@ func TestProofInGo(t *testing.T) {
 		"a real test":     {"go test -vet=off ./...", asserting, proven},
 		"true":            {"true", asserting, "passes without the change too"},
 		"an empty test":   {"go test -vet=off ./...", with(""), "passes without the change too"},
-		"no assertion":    {"go test -vet=off ./...", with("Add(1, 2) // we expect 3"), "assert nothing"},
+		"no assertion":    {"go test -vet=off ./...", with("Add(1, 2) // we expect 3"), noneNoticed},
 		"no test matches": {"go test -vet=off -run TestNothing ./...", asserting, "runs no test"},
 		"a package with no test": {"go test -vet=off ./csv -run TestCSV", files{"csv/csv.go": "package csv\n"},
 			"runs no test"},
@@ -66,7 +69,7 @@ func TestProofNeverRestsOnAnotherCause(t *testing.T) {
 		"a new make target": {"make -s check", files{"Makefile": "check:\n\ttrue\n"},
 			"own command does not exist"},
 		"a check that needs git": {"git status", files{"new.txt": "new"},
-			"fails in a scratch copy even with the change"},
+			"passes without the change too"},
 	})
 }
 

@@ -263,7 +263,7 @@ func TestOnlyPassingChecksCloseAnything(t *testing.T) {
 	step := p.Approved(tasks(2))
 	p.Write("task-001.txt", "goodbye")
 	refusal := p.Rejected(fault.CheckFailed, step, did)
-	assert.Contains(t, problemText(refusal), "It failed before the change too.")
+	assert.NotContains(t, problemText(refusal), "failed before", "that was for want of the file")
 	assert.Equal(t, "open", p.Issue(step.ID+".1").Status)
 	assert.Contains(t, p.Next(step.ID).Brief, "The last attempt")
 

@@ -28,7 +28,7 @@ func TestToolingPython(t *testing.T) {
 	},
 		map[string]proofCase{
 			"a real test":      {"python3 -m unittest", asserting, proven},
-			"no assertion":     {"python3 -m unittest", with("add(1, 2)"), "assert nothing"},
+			"no assertion":     {"python3 -m unittest", with("add(1, 2)"), noneNoticed},
 			"only an old test": {"python3 -m unittest -k test_old", asserting, "selects none of the new tests"},
 		})
 }
@@ -49,7 +49,7 @@ func TestToolingNode(t *testing.T) {
 	},
 		map[string]proofCase{
 			"a real test":     {"node --test", asserting, proven},
-			"no assertion":    {"node --test", with("add(1, 2)"), "assert nothing"},
+			"no assertion":    {"node --test", with("add(1, 2)"), noneNoticed},
 			"no test matches": {"node --test --test-name-pattern=nothing", asserting, "**Not proven**"},
 		})
 }
@@ -69,9 +69,9 @@ func TestToolingRust(t *testing.T) {
 	},
 		map[string]proofCase{
 			"a real test":        {cargo, asserting, proven},
-			"no assertion":       {cargo, files{"src/lib.rs": add, "tests/add.rs": test("calc::add(1, 2)")}, "assert nothing"},
+			"no assertion":       {cargo, files{"src/lib.rs": add, "tests/add.rs": test("calc::add(1, 2)")}, noneNoticed},
 			"no test matches":    {cargo + " nothing", asserting, "runs no test"},
-			"a test in the code": {cargo, files{"src/lib.rs": add + test("assert_eq!(add(1, 2), 3)")}, "**Not proven**"},
+			"a test in the code": {cargo, files{"src/lib.rs": add + test("assert_eq!(add(1, 2), 3)")}, proven},
 		})
 }
 
