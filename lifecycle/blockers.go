@@ -132,7 +132,7 @@ func (d *decision) unlanded(it *item.Item, stories []*item.Item) *blocker.Blocke
 		if outcome == nil || story.Open() || story.IsEpic() || slices.Contains(waived, story.ID) {
 			continue
 		}
-		if found := d.facts.Presence(story.ID, outcome.Commit); !found.Here {
+		if found := d.presence(story); !found.Here {
 			return blocker.Unlanded(it.ID, story.ID, found.Commit)
 		}
 	}

@@ -62,8 +62,9 @@ func (d *decision) choose(it *item.Item, e ChoosePaths) *fault.Refusal {
 		m.On = workflow.OnInclude
 	}
 	if refusal := d.fire(it, m, func(workflow.Rule) {
-		if it.Record.Choices = kept; e.ByPerson {
-			it.Record.Rejection = nil
+		if it.Record.Choices = kept; e.ByPerson && it.Record.Rejection != nil {
+			it.Record.Rejection, it.Notes().Verdict = nil, nil
+			it.Record.Revision++ // so that the same verdict can be sent again
 		}
 		it.Log(m.transition(it.At, it.At))
 	}); refusal != nil {

@@ -62,7 +62,7 @@ func (d *decision) closeStory(it *item.Item, verdict *record.Verdict) position {
 		outcome := d.outcome(it, verdict.Evidence)
 		outcome.Commit, outcome.Unforeseen = *commit, unforeseen(it, files)
 		outcome.Files = lists.Map(files, func(file change.FileDiff) record.FileStat { return file.FileStat })
-		outcome.LeftOut, outcome.Beside = firstFew(tree.Named()), firstFew(trial.Beside)
+		outcome.LeftOut, outcome.Beside = someOf(tree.Named()), someOf(trial.Beside)
 		it.Record.Byproducts = append(it.Record.Byproducts, newByproducts(it, tree)...)
 		d.finish(it, outcome)
 	}))
@@ -125,7 +125,7 @@ func (d *decision) void(it *item.Item, why *fault.Refusal) position {
 
 // reject gives the agent what was wrong with a commit. The same again goes to a person, and the verdict waits for them.
 func (d *decision) reject(it *item.Item, verdict *record.Verdict, rejection record.Rejection) position {
-	rejection.Repeated = rejection.SameAs(it.Record.Rejection)
+	rejection.Follow(it.Record.Rejection)
 	words := brief.Rejection(it.ID, rejection)
 	m := moveOn(workflow.OnUnfit, record.ByPrism, prose.FirstLine(words))
 	m.sent, m.NeedsRepair = verdict.Sent, rejection.NeedsRepair() && !rejection.Repeated
@@ -170,8 +170,9 @@ func (d *decision) finish(it *item.Item, outcome *record.Outcome) {
 // CommitVerified commits the verified change of a Story that was closed without a commit.
 type CommitVerified struct {
 	// Message, if set, replaces the verdict's.
-	Message string
-	At      time.Time
+	Message  string
+	At       time.Time
+	ByPerson bool
 }
 
 func (e CommitVerified) apply(d *decision, it *item.Item) *fault.Refusal {
@@ -180,11 +181,16 @@ func (e CommitVerified) apply(d *decision, it *item.Item) *fault.Refusal {
 		return refusal
 	}
 	outcome, scope := it.Record.Outcome, d.scopeOf(it)
+	if withheld := outcome.Commit.Paths == nil; withheld && !e.ByPerson {
+		return fault.Refuse(fault.HumanRequired, remedy.Commit(it.ID),
+			"only a person may commit %s, since %s", it.ID, outcome.Commit.Reason)
+	}
 	scope.Verified = outcome.Commit.Edits
 	tree := d.facts.WorkTree(scope).Tree()
 	if len(tree.Conflicts) > 0 {
 		return fault.Refuse(fault.TreeChanged, "git status",
-			"%s has changed since %s was verified, in the same lines. Commit it by hand, with the trailer `%s: %s`",
+			"the branch differs in the lines of %s that %s changed. Commit any earlier Story first, "+
+				"or else commit this one by hand, with the trailer `%s: %s`",
 			prose.SomeOf(tree.Conflicts, 5), it.ID, change.Trailer, it.ID)
 	}
 	message := change.Message(prose.When(e.Message == "", outcome.Commit.Message)+e.Message, it.ID)

@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"time"
+
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
@@ -28,8 +30,8 @@ type Facts interface {
 	WorkTree(scope change.Scope) WorkTree
 	// Pending reports whether the paths of a commit that could not be made still await one.
 	Pending(commit record.Commit) bool
-	// Presence finds a closed Story's change in this work tree.
-	Presence(story string, commit record.Commit) change.Presence
+	// Presence finds a closed Story's change in this work tree. What was written before a time is not that change.
+	Presence(story string, commit record.Commit, after time.Time) change.Presence
 }
 
 // WorkTree answers what a decision needs to know of one item's tree.

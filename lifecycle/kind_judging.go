@@ -31,7 +31,7 @@ func (judging) schema(flow *workflow.Workflow, step workflow.Step) *artifact.Sch
 
 func (judging) exhausted(it *item.Item) *blocker.Blocker {
 	if rejection := it.Record.Rejection; rejection != nil && rejection.Repeated {
-		return blocker.RejectedTwice(it.ID, *rejection, brief.Rejection(it.ID, *rejection))
+		return blocker.KeepsBeingRejected(it.ID, *rejection, brief.Rejection(it.ID, *rejection))
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func (q Query) View() view.Item {
 	for _, story := range append([]*item.Item{q.Item}, q.Children...) {
 		if outcome := story.Record.Outcome; outcome != nil && story.Record.Work != nil && len(outcome.Files) > 0 {
 			// A rebase gives a commit another name.
-			if found := q.d.facts.Presence(story.ID, outcome.Commit); found.Here && found.Commit != "" {
+			if found := q.d.presence(story); found.Here && found.Commit != "" {
 				story.Record.Outcome = new(*outcome)
 				story.Record.Outcome.Commit = record.Commit{ID: found.Commit, Altered: outcome.Commit.Altered}
 			}

@@ -2,8 +2,11 @@ package lifecycle
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"prism/internal/lists"
 	"prism/internal/prose"
@@ -75,4 +78,21 @@ func (d *decision) changedSoFar(it *item.Item) []string {
 // newByproducts are those that an item's record is to remember, in case the local state is lost.
 func newByproducts(it *item.Item, tree change.Tree) []string {
 	return firstFew(lists.Without(tree.LeftOutAs(record.Byproduct), it.Byproducts()))
+}
+
+// presence finds a verified Story's change here. The commits from before its last reopening do not stand for it.
+func (d *decision) presence(story *item.Item) change.Presence {
+	var after time.Time
+	if work := story.Record.Work; work != nil && len(story.Record.Earlier) > 0 {
+		after = work.At
+	}
+	return d.facts.Presence(story.ID, story.Record.Outcome.Commit, after)
+}
+
+// someOf is as many of some paths as a record keeps, and a count of the rest.
+func someOf(paths []record.LeftOut) []record.LeftOut {
+	if more := len(paths) - mostPathsStored; more > 0 {
+		return append(slices.Clip(firstFew(paths)), record.LeftOut{Path: fmt.Sprintf("and %d more", more)})
+	}
+	return paths
 }

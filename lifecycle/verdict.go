@@ -73,6 +73,7 @@ func (d *decision) evidence(it *item.Item) view.Evidence {
 func (d *decision) diff(it *item.Item, since record.Mark) change.Diff {
 	work := d.workTree(it)
 	diff := work.Diff(since)
+	diff.LeftOut = lists.Strings(someOf(work.Tree().Named()))
 	for _, task := range it.Live() {
 		if done := task.Record.Completion; done != nil && !task.Open() && done.Round == len(it.Record.Earlier) {
 			for _, file := range work.Vanished(done.Edits) {

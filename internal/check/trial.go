@@ -20,7 +20,7 @@ func Doubts(
 	ctx context.Context, repo *git.Repo, tree git.Snapshot, checks []record.Check,
 ) (unsure []record.Check, empty []record.LeftOut, err error) {
 	if len(checks) > 0 && !tree.Began.IsZero() {
-		if empty, err = repo.EmptyFolders(ctx, tree.Began); err != nil || len(empty) > 0 {
+		if empty, err = repo.EmptyFolders(ctx, tree); err != nil || len(empty) > 0 {
 			return checks, empty, err
 		}
 	}
@@ -86,10 +86,7 @@ func (j *job) explain(ctx context.Context, failed record.CheckRun, extras []reco
 		return still == nil && err == nil
 	}
 	trial.Rejection = &record.Rejection{Kind: record.NeedsLeftOut, Failed: []record.CheckRun{failed}}
-	if len(extras) == 0 {
-		return nil
-	}
-	if passesBeside(extras) {
+	if len(extras) > 0 && passesBeside(extras) {
 		trial.Rejection.Needs = change.Fold(narrow(extras, passesBeside))
 	}
 	if err != nil || trial.Rejection.Needs != nil {
@@ -99,7 +96,7 @@ func (j *job) explain(ctx context.Context, failed record.CheckRun, extras []reco
 	if err == nil {
 		_, _, err = j.survey(ctx, time.Now())
 	}
-	if err != nil || again.Failed() || j.Job.Scope.Verified != nil {
+	if err != nil || again.Failed() || j.Job.Scope.Verified != nil && len(extras) > 0 {
 		return err
 	}
 	// The others must still be tried: that copies cannot run one check excuses no other.

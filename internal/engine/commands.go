@@ -111,7 +111,7 @@ func (e *Engine) ItemAndPaths(ctx context.Context, command string, args []string
 // ChoosePaths includes or excludes paths, which are relative to the working folder. In an agent's shell it has
 // an agent's say.
 func (e *Engine) ChoosePaths(ctx context.Context, id string, include bool, paths []string) (view.Step, error) {
-	choice := lifecycle.ChoosePaths{Include: include, ByPerson: RequirePerson("") == nil}
+	choice := lifecycle.ChoosePaths{Include: include, ByPerson: isPerson()}
 	for _, file := range paths {
 		absolute, err := filepath.Abs(file)
 		if err != nil {
@@ -128,5 +128,5 @@ func (e *Engine) ChoosePaths(ctx context.Context, id string, include bool, paths
 
 // Commit commits the verified change of a Story that was closed without a commit.
 func (e *Engine) Commit(ctx context.Context, id, message string) (view.Step, error) {
-	return e.drive(ctx, id, lifecycle.CommitVerified{Message: message, At: time.Now()})
+	return e.drive(ctx, id, lifecycle.CommitVerified{Message: message, At: time.Now(), ByPerson: isPerson()})
 }

@@ -24,7 +24,7 @@ import (
 func (f *facts) commit(order change.CommitOrder) error {
 	w := f.workTree(order.Scope)
 	tree, later := w.snapshot(), order.Scope.Verified != nil
-	edits, changed := tree.Uncommitted(), tree.Uncommitted()
+	edits, changed := tree.Awaiting(), tree.Awaiting()
 	if !later {
 		changed = w.Changes(*order.Scope.Base).Edits
 	}
@@ -43,7 +43,7 @@ func (f *facts) commit(order change.CommitOrder) error {
 	case len(tree.Uncommitted()) == 0:
 		commit.ID, commit.Reason = tree.Head, ""
 		if later {
-			commit.ID = cmp.Or(f.Repo.Presence(f.ctx, order.Scope.Story, commit).Commit, tree.Head)
+			commit.ID = cmp.Or(f.Repo.Presence(f.ctx, order.Scope.Story, commit, order.Scope.Base.At).Commit, tree.Head)
 		}
 	case commit.Reason == "":
 		if commit.ID, commit.Reason, err = f.moveBranch(tree, edits, order); err != nil {

@@ -92,9 +92,9 @@ func (f *facts) Pending(commit record.Commit) bool {
 	return pending
 }
 
-func (f *facts) Presence(story string, commit record.Commit) change.Presence {
+func (f *facts) Presence(story string, commit record.Commit, after time.Time) change.Presence {
 	if _, known := f.presence[story]; !known {
-		f.presence[story], f.askedGit = f.Repo.Presence(f.ctx, story, commit), true
+		f.presence[story], f.askedGit = f.Repo.Presence(f.ctx, story, commit, after), true
 	}
 	return f.presence[story]
 }

@@ -38,3 +38,5 @@ func (e *Engine) whoami(ctx context.Context) string {
 func (e *Engine) Person(ctx context.Context) string {
 	return cmp.Or(os.Getenv("BEADS_ACTOR"), e.Repo.Config(ctx, "user.name"), os.Getenv("USER"), "unknown")
 }
+
+func isPerson() bool { return host.AgentVariable(os.Getenv) == "" }

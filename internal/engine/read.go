@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"prism/lifecycle"
 	"prism/lifecycle/change"
@@ -41,7 +42,7 @@ func (e *Engine) overview(f *facts, name string, known lifecycle.Facts) ([]view.
 type cleanWorkTree struct{ *facts }
 
 func (cleanWorkTree) Pending(record.Commit) bool { return false }
-func (cleanWorkTree) Presence(string, record.Commit) change.Presence {
+func (cleanWorkTree) Presence(string, record.Commit, time.Time) change.Presence {
 	return change.Presence{Here: true}
 }
 func (c cleanWorkTree) WorkTree(scope change.Scope) lifecycle.WorkTree {

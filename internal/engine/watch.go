@@ -8,6 +8,7 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/git"
+	"prism/internal/lists"
 	"prism/lifecycle"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
@@ -68,6 +69,7 @@ func (e *Engine) WholeDiff(ctx context.Context, id string) (diff change.Diff, er
 	err = e.observe(ctx, id, func(q lifecycle.Query) error {
 		if record := q.Record; record.Outcome != nil && record.Work != nil {
 			diff = e.review(e.verifiedDiff(ctx, *record.Work, *record.Outcome), q.Scope().Settings)
+			diff.LeftOut = lists.Strings(record.Outcome.LeftOut)
 			return nil
 		}
 		var refusal *fault.Refusal

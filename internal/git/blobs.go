@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,13 +34,22 @@ type hashed struct {
 type disk struct {
 	*Repo
 	known, seen map[string]hashed
+	// file is where they are kept.
+	file string
 }
 
-func (r *Repo) hashedFile() string { return objectsFolder + "/hashed-" + local.Key(r.Root) }
-
-func (r *Repo) openDisk() *disk {
-	known, _ := local.Read[map[string]hashed](r.Local, r.hashedFile())
-	return &disk{r, known, map[string]hashed{}}
+// openDisk knows nothing of what was read under other attributes, which decide how git stores a file.
+func (r *Repo) openDisk(now status) *disk {
+	var attributes []string
+	for file := range now.dirty {
+		if path.Base(file) == ".gitattributes" {
+			attributes = append(attributes, file+stampOf(r.lstat(file)))
+		}
+	}
+	slices.Sort(attributes)
+	file := objectsFolder + "/hashed-" + local.Key(append(attributes, r.Root, now.head)...)
+	known, _ := local.Read[map[string]hashed](r.Local, file)
+	return &disk{r, known, map[string]hashed{}, file}
 }
 
 func (d *disk) save() error {
@@ -46,7 +57,7 @@ func (d *disk) save() error {
 	if maps.Equal(d.seen, d.known) {
 		return nil
 	}
-	return local.Write(d.Local, d.hashedFile(), d.seen)
+	return local.Write(d.Local, d.file, d.seen)
 }
 
 func stampOf(info fs.FileInfo, err error) string {

@@ -107,6 +107,9 @@ func (r *Repo) Commit(ctx context.Context, s Snapshot, message string) (string, 
 	if err == nil {
 		err = r.publish(ctx, id, s.Head)
 	}
+	if err == nil && r.hasMoved(ctx, s.Mark) {
+		return "", ErrMoved
+	}
 	if err == nil {
 		// The index comes first: if Prism is killed in between, the Story's paths are merely staged.
 		err = r.stage(ctx, staged, len(id))
@@ -116,12 +119,17 @@ func (r *Repo) Commit(ctx context.Context, s Snapshot, message string) (string, 
 	}
 	reason := "commit: " + prose.FirstLine(message)
 	if _, err := r.run(ctx, invocation{}, "update-ref", "-m", reason, "HEAD", id, s.Head); err != nil {
-		if now, _ := r.read(ctx, "rev-parse", "--verify", "--quiet", "HEAD"); strings.TrimSpace(now) != s.Head {
+		if r.hasMoved(ctx, s.Mark) {
 			return "", ErrMoved
 		}
 		return "", errors.Join(err, r.stage(ctx, unstaged, len(id)))
 	}
 	return id, nil
+}
+
+func (r *Repo) hasMoved(ctx context.Context, since record.Mark) bool {
+	head, _ := r.read(ctx, "rev-parse", "--verify", "--quiet", "HEAD") // it fails before the first commit
+	return strings.TrimSpace(head) != since.Head || r.Place(ctx).Branch != since.Branch
 }
 
 // stagedAfterCommit is what the index is to hold of a path: the commit's version, with whatever a person had staged.

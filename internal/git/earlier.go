@@ -31,13 +31,14 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 	}
 	stashed := sync.OnceValue(func() map[string]bool { return s.stashedSince(ctx, *base) })
 	s.Beneath = s.verifiedBeneath()
+	undone := map[string]version{}
 	for _, file := range sortedKeys(base.Modified) {
 		dirty, isDirty := s.Dirty[file]
 		earlier, atBase := base.Modified[file], dirty.AtHead
 		if edit, differs := moved[file]; differs {
 			atBase = edit.From
-		} else if _, changed := paths[file]; !changed && earlier != "" && s.isGone(ctx, file, earlier) && !stashed()[file] {
-			s.Lost = append(s.Lost, file)
+		} else if _, changed := paths[file]; !changed && earlier != "" {
+			undone[file] = earlier
 		}
 		if _, beneath := s.Beneath[file]; beneath || !isDirty {
 			continue
@@ -72,13 +73,13 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 			delete(s.Dirty, file)
 		}
 	}
-	return nil
-}
-
-// isGone reports whether a file that is not dirty has lost the version that it had.
-func (s *sorter) isGone(ctx context.Context, file string, earlier version) bool {
-	now, err := s.onDisk(ctx, map[string]version{file: earlier})
-	return err == nil && objectOf(now[file]) != objectOf(earlier)
+	now, err := s.onDisk(ctx, undone)
+	for _, file := range sortedKeys(undone) {
+		if objectOf(now[file]) != objectOf(undone[file]) && !stashed()[file] {
+			s.Lost = append(s.Lost, file)
+		}
+	}
+	return err
 }
 
 // holds reports whether a dirty file has all of the change from HEAD to a version.

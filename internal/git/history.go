@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"prism/internal/lists"
 	"prism/internal/prose"
@@ -38,6 +39,12 @@ type commit struct {
 	parents, stories []string
 }
 
+func (c commit) writtenAt() int64 {
+	stamp, _, _ := strings.Cut(c.identity, " ")
+	seconds, _ := strconv.ParseInt(stamp, 10, 64) // git wrote it
+	return seconds
+}
+
 // commits lists those that git log finds for some revisions, newest first.
 func (r *Repo) commits(ctx context.Context, revisions ...string) ([]commit, error) {
 	const stories = "%(trailers:key=" + change.Trailer + ",valueonly,separator=%x20)"
@@ -64,11 +71,13 @@ func (r *Repo) ownEdits(ctx context.Context, since record.Mark, head string) ([]
 	if err != nil {
 		return nil, err
 	}
-	all = lists.Filter(all, func(c commit) bool { return len(c.stories) == 0 || slices.Contains(c.stories, since.Story) })
-	made, pulled := r.reflogSince(ctx, since)
+	made, amended, pulled := r.reflogSince(ctx, since)
+	all = lists.Filter(all, func(c commit) bool {
+		return len(c.stories) == 0 || slices.Contains(c.stories, since.Story) || amended[c.identity]
+	})
 	own := all
 	if slices.ContainsFunc(all, func(c commit) bool { return !made[c.identity] }) {
-		unpulled, err := r.commits(ctx, slices.Concat(arrived, []string{"--not", "--remotes", "FETCH_HEAD"}, pulled)...)
+		unpulled, err := r.commits(ctx, slices.Concat(arrived, []string{"--not"}, r.upstreams(ctx, since.Branch), pulled)...)
 		replaced, _ := r.commits(ctx, cmp.Or(since.Head, head), "^"+head) // that commit may be gone
 		if err != nil {
 			return nil, err
@@ -78,6 +87,16 @@ func (r *Repo) ownEdits(ctx context.Context, since record.Mark, head string) ([]
 		own = lists.Filter(all, func(c commit) bool { return made[c.identity] || fresh[c.identity] })
 	}
 	return r.editsOf(ctx, own)
+}
+
+// upstreams names, for git log, where a branch gets others' work. Any other branch is a side branch, pushed or not.
+func (r *Repo) upstreams(ctx context.Context, branch string) []string {
+	out, _ := r.read(ctx, "for-each-ref", "--format=%(upstream)", "refs/heads/"+branch) // it may have none
+	revisions := lists.Filter(strings.Fields(out), func(ref string) bool { return strings.HasPrefix(ref, "refs/remotes/") })
+	for _, name := range []string{"HEAD", "main", "master", "trunk", "develop", branch} {
+		revisions = append(revisions, "--remotes=*/"+name)
+	}
+	return append(revisions, "FETCH_HEAD")
 }
 
 // editsOf lists what each commit has changed, in order.
@@ -121,13 +140,13 @@ func (r *Repo) mergeEdits(ctx context.Context, merge commit) (edits []record.Edi
 	return edits, nil
 }
 
-// reflogSince returns the identities of the commits that were made in this repository since a mark,
-// and the commits of the upstream that pulls have brought.
-func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made map[string]bool, pulled []string) {
+// reflogSince returns the identities of the commits that were made in this repository since a mark, those of them
+// that took in further changes, and the commits of the upstream that pulls have brought.
+func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made, amended map[string]bool, pulled []string) {
 	// git fails where there is no reflog. Remote branches then have to tell.
 	out, _ := r.read(ctx, "log", "--no-show-signature", "--walk-reflogs", "--date=unix", "-z", "--max-count=2000",
 		"--format=%H %P%n%gd%n%gs%n"+identityFormat, "HEAD", "--branches", "--")
-	made = map[string]bool{}
+	made, amended = map[string]bool{}, map[string]bool{}
 	reached := map[string]bool{} // the logs that have come to the mark, which shares its second with earlier entries
 	for _, entry := range records(out) {
 		fields := strings.SplitN(entry, "\n", 4)
@@ -141,8 +160,9 @@ func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made map[str
 		}
 		switch {
 		case reached[log]:
-		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb),
-			strings.HasSuffix(action, "(reword)"), strings.HasSuffix(action, "(squash)"):
+		case strings.HasSuffix(action, "(amend)"), strings.HasSuffix(action, "(fixup)"), strings.HasSuffix(action, "(squash)"):
+			made[fields[3]], amended[fields[3]] = true, true
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb), strings.HasSuffix(action, "(reword)"):
 			made[fields[3]] = true
 		case verb != "pull":
 		case strings.HasSuffix(action, "(start)") || strings.HasPrefix(outcome, "Fast-forward"):
@@ -151,7 +171,7 @@ func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made map[str
 			pulled = append(pulled, ids[2:]...)
 		}
 	}
-	return made, pulled
+	return made, amended, pulled
 }
 
 // headEdits maps each path that differs between two commits to how it does.
@@ -187,8 +207,8 @@ func IsObjectName(name string) bool {
 }
 
 // Presence finds a closed Story's change on this branch: by ancestry, by its trailer, or as the same patch.
-// One that Prism did not commit may also lie in the work tree.
-func (r *Repo) Presence(ctx context.Context, story string, delivered record.Commit) change.Presence {
+// One that Prism did not commit may also lie in the work tree. What was written before a time is an earlier round's.
+func (r *Repo) Presence(ctx context.Context, story string, delivered record.Commit, after time.Time) change.Presence {
 	exists := r.has(ctx, delivered.ID)
 	if exists {
 		if _, notAncestor := r.read(ctx, "merge-base", "--is-ancestor", delivered.ID, "HEAD"); notAncestor == nil {
@@ -197,7 +217,8 @@ func (r *Repo) Presence(ctx context.Context, story string, delivered record.Comm
 	}
 	// A squash on a forge may indent the message, or list it with others. git fails before the first commit.
 	trailer := "--grep=^[[:space:]]*" + change.Trailer + ": " + regexp.QuoteMeta(story) + "[[:space:]]*$"
-	if named, _ := r.commits(ctx, "--max-count=1", "--extended-regexp", trailer, "HEAD"); len(named) > 0 {
+	if named, _ := r.commits(ctx, "--max-count=1", "--extended-regexp", trailer, "HEAD"); len(named) > 0 &&
+		named[0].writtenAt() >= after.Unix() {
 		return change.Presence{Here: true, Commit: named[0].id}
 	}
 	if exists {

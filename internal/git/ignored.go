@@ -7,8 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"time"
 
+	"prism/internal/lists"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
@@ -39,7 +39,11 @@ func (s *sorter) sortIgnored(entries []string) {
 			s.leaveOut(entry, record.Ignored)
 		case role == change.NoRole:
 			s.walkFiles(entry, func(file string, info fs.FileInfo) {
-				if file != entry && s.writtenSinceBase(info) {
+				switch {
+				case !s.writtenSinceBase(info):
+				case file == entry:
+					s.leaveOut(file, record.IgnoredBefore)
+				default:
 					s.leaveOut(file, record.Ignored)
 				}
 			})
@@ -50,9 +54,27 @@ func (s *sorter) sortIgnored(entries []string) {
 			s.Dependencies = append(s.Dependencies, entry)
 		}
 	}
+}
+
+// rememberUnseen adds to a mark the files that it leaves out unread. They are no more the Story's once that reason ends.
+func (s *sorter) rememberUnseen() {
+	for _, left := range s.LeftOut {
+		if s.scope.Base == nil && left.Reason != record.Cache && left.Reason != record.Byproduct {
+			s.Ignored = append(s.Ignored, left.Path)
+		}
+	}
 	if len(s.Ignored) > mostIgnoredKept {
 		s.Ignored = nil
 	}
+}
+
+// wasUnseen reports whether a file was there before the Story, though ignored or left out.
+func (s *sorter) wasUnseen(file string) bool {
+	if s.unseen[file] || !isWithin(s.unseen, file) {
+		return s.unseen[file]
+	}
+	info, err := s.lstat(file)
+	return err == nil && !s.writtenSinceBase(info)
 }
 
 // isNew reports whether an ignored file or folder was not there, or not ignored, when the Story began.
@@ -112,11 +134,17 @@ func (s *sorter) walkFiles(entry string, visit func(file string, info fs.FileInf
 	})
 }
 
-// EmptyFolders lists those made since a time. No status shows them and no commit holds them, yet a check may need one.
-func (r *Repo) EmptyFolders(ctx context.Context, since time.Time) ([]record.LeftOut, error) {
+// EmptyFolders lists those that a Story has made or emptied. No status shows them and no commit holds them, yet a check may need one.
+func (r *Repo) EmptyFolders(ctx context.Context, now Snapshot) ([]record.LeftOut, error) {
 	out, err := r.read(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
 	var empty []record.LeftOut
-	for _, entry := range records(out) {
+	folders := records(out)
+	for file, dirty := range now.Dirty {
+		if dirty.Now == "" && path.Dir(file) != "." {
+			folders = append(folders, path.Dir(file))
+		}
+	}
+	for _, entry := range lists.Unique(folders) {
 		_ = fs.WalkDir(os.DirFS(r.Root), path.Clean(entry), func(folder string, each fs.DirEntry, err error) error {
 			if err != nil || !each.IsDir() {
 				return nil //nolint:nilerr // what cannot be read can be in no commit
@@ -125,7 +153,7 @@ func (r *Repo) EmptyFolders(ctx context.Context, since time.Time) ([]record.Left
 				return fs.SkipDir
 			}
 			inside, _ := os.ReadDir(filepath.Join(r.Root, folder))
-			if info, err := each.Info(); err == nil && len(inside) == 0 && info.ModTime().After(since) {
+			if info, err := each.Info(); err == nil && len(inside) == 0 && info.ModTime().After(now.Began) {
 				empty = append(empty, record.LeftOut{Path: folder, Reason: record.EmptyFolder})
 			}
 			return nil

@@ -39,6 +39,8 @@ type sorter struct {
 	byproducts map[string]bool
 	// ignored holds the paths in Dirty that git ignores.
 	ignored map[string]bool
+	// unseen is the base's Ignored.
+	unseen map[string]bool
 	// projects remembers, for each folder, the one of the nearest Prism project.
 	projects map[string]string
 }
@@ -55,8 +57,11 @@ func (r *Repo) Snapshot(ctx context.Context, scope change.Scope) (Snapshot, erro
 		return Snapshot{}, err
 	}
 	s := &sorter{
-		disk: r.openDisk(), scope: scope, byproducts: lists.Set(scope.Byproducts),
+		disk: r.openDisk(status), scope: scope, byproducts: lists.Set(scope.Byproducts),
 		ignored: map[string]bool{}, projects: map[string]string{},
+	}
+	if scope.Base != nil {
+		s.unseen = lists.Set(scope.Base.Ignored)
 	}
 	s.Dirty, s.Inner, s.Conflicts = status.dirty, map[string]Dirty{}, status.conflicts
 	s.Mark = record.Mark{Story: scope.Story, Root: r.Root, Branch: status.branch, Head: status.head, At: taken}
@@ -67,6 +72,7 @@ func (r *Repo) Snapshot(ctx context.Context, scope change.Scope) (Snapshot, erro
 	}
 	s.sortIgnored(status.ignored)
 	paths := s.sortBeforeReading()
+	s.rememberUnseen()
 	if err := errors.Join(s.storeAll(ctx, s.Dirty), s.readSubmodules(ctx), s.save()); err != nil {
 		return Snapshot{}, err
 	}
@@ -92,7 +98,10 @@ func (s *sorter) sortBeforeReading() map[string]change.Path {
 	for file, dirty := range s.Dirty {
 		p := change.Path{
 			Name: file, New: dirty.AtHead == "", Untracked: dirty.Untracked && dirty.AtHead == "",
-			Byproduct: s.byproducts[file], Ignored: s.ignored[file],
+			Byproduct: isWithin(s.byproducts, file), Ignored: s.ignored[file],
+		}
+		if p.Untracked && s.wasUnseen(file) {
+			p.Earlier = record.Earlier
 		}
 		const irregular = fs.ModeDevice | fs.ModeCharDevice | fs.ModeNamedPipe | fs.ModeSocket
 		info, err := s.lstat(file)
@@ -106,7 +115,7 @@ func (s *sorter) sortBeforeReading() map[string]change.Path {
 				s.Dependencies = append(s.Dependencies, top)
 			}
 		} else {
-			if p.InAnotherProject = s.inAnotherProject(path.Dir(file)); p.New && !p.Byproduct || s.scope.Reaches(file) {
+			if p.InAnotherProject = s.inAnotherProject(path.Dir(file)); s.mayBeTaken(p) {
 				p.Content = s.contentOf(file)
 			}
 			reason = s.scope.WhyLeftOut(p)
@@ -117,6 +126,21 @@ func (s *sorter) sortBeforeReading() map[string]change.Path {
 		}
 	}
 	return paths
+}
+
+// mayBeTaken reports whether a new file could be the Story's, so that its content has to be looked at.
+func (s *sorter) mayBeTaken(p change.Path) bool {
+	return p.New && (!p.Byproduct || !p.Untracked) || s.scope.Reaches(p.Name)
+}
+
+// isWithin reports whether a set has a path, or a folder above it.
+func isWithin(set map[string]bool, file string) bool {
+	for ; file != "." && len(set) > 0; file = path.Dir(file) {
+		if set[file] {
+			return true
+		}
+	}
+	return false
 }
 
 // inAnotherProject reports whether the nearest Prism project around a folder is not this one.
@@ -233,10 +257,19 @@ func (s Snapshot) Files() map[string]Dirty {
 }
 
 // Uncommitted lists what a commit of the snapshot would change.
-func (s Snapshot) Uncommitted() (edits []record.Edit) {
+func (s Snapshot) Uncommitted() []record.Edit { return s.editsOver(nil) }
+
+// Awaiting is the same, once the earlier Stories whose work lies Beneath have been committed.
+func (s Snapshot) Awaiting() []record.Edit { return s.editsOver(s.Beneath) }
+
+func (s Snapshot) editsOver(beneath map[string]version) (edits []record.Edit) {
 	for _, file := range sortedKeys(s.Dirty) {
-		if dirty := s.Dirty[file]; dirty.Now != dirty.AtHead {
-			edits = append(edits, record.Edit{Path: file, From: dirty.AtHead, To: dirty.Now})
+		from, built := beneath[file]
+		if !built {
+			from = s.Dirty[file].AtHead
+		}
+		if now := s.Dirty[file].Now; now != from {
+			edits = append(edits, record.Edit{Path: file, From: from, To: now})
 		}
 	}
 	return edits

@@ -73,7 +73,7 @@ func isForPersonOnly(verb string, args arguments) bool {
 		setting := args.operands()
 		return len(setting) > 1 && (setting[0] == "approval" || setting[0] == "assent")
 	}
-	return slices.Contains([]string{"approve", "retry", "reopen", "pause", "hook"}, verb)
+	return slices.Contains([]string{"approve", "retry", "reopen", "include", "exclude", "pause", "hook"}, verb)
 }
 
 // writesState tells a bd call that changes Prism's items from one that reads, comments or concerns other issues.

@@ -33,9 +33,9 @@ func GapInFinishedWork(id string, findings []record.Finding) *Blocker {
 			"plan another with `prism refine %s FEEDBACK`, or validate again", markdown.Bullets(lists.Strings(findings)), id)
 }
 
-// RejectedTwice is a commit that has been refused for the same cause twice running.
-func RejectedTwice(id string, rejection record.Rejection, words string) *Blocker {
-	const cause = "the commit was refused twice for the same cause. %s\n%s"
+// KeepsBeingRejected is a commit that is refused for the same cause twice running, or too often.
+func KeepsBeingRejected(id string, rejection record.Rejection, words string) *Blocker {
+	const cause = "the commit has been refused again. %s\n%s"
 	if rejection.Kind == record.NeedsLeftOut {
 		return newBlocker(Exhausted, remedy.Retry(id), cause, words, "Include or commit what it lacks, or let the agent retry")
 	}

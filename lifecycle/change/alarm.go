@@ -76,8 +76,10 @@ func Readable(raw string) (patch string, damage []AlarmKind) {
 		}
 	}
 	text := strings.ToValidUTF8(raw, replacement)
-	if patch = secret.MaskDiff(text); patch != text && secret.Mask(added) != added {
-		damage = append(damage, SecretAdded)
+	if patch = secret.MaskDiff(text); patch != text {
+		if _, shown, _ := splitHunks(patch); shown != strings.ToValidUTF8(added, replacement) {
+			damage = append(damage, SecretAdded)
+		}
 	}
 	return patch, damage
 }

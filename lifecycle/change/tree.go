@@ -69,7 +69,9 @@ func Fold(all []record.LeftOut) []record.LeftOut {
 
 // Extras lists what the work tree has that a copy of the tree would not, so that a check could tell them apart.
 func (t Tree) Extras() []record.LeftOut {
-	return lists.Filter(t.LeftOut, func(left record.LeftOut) bool { return left.Reason != record.Cache })
+	return lists.Filter(t.LeftOut, func(left record.LeftOut) bool {
+		return left.Reason != record.Cache && left.Reason != record.IgnoredBefore
+	})
 }
 
 // Changes are what a Story has done since a mark. Paths are relative to the top of the work tree.
@@ -87,6 +89,8 @@ type Diff struct {
 	// Concerns name tests that were deleted, skipped or weakened.
 	Concerns []string `json:"concerns"`
 	Alarms   []Alarm  `json:"alarms,omitempty"`
+	// LeftOut names each path that is no part of it, with the reason.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // FileDiff is the change to one file.

@@ -38,11 +38,13 @@ var commands = map[string]func(*session) string{
 	"exclude": func(s *session) string {
 		return s.send(lifecycle.ChoosePaths{Paths: s.args, ByPerson: !s.has("by")})
 	},
-	"prism-commit": func(s *session) string { return s.send(lifecycle.CommitVerified{Message: s.input, At: s.Now()}) },
-	"cancel":       func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },
-	"reopen":       func(s *session) string { return s.send(lifecycle.Reopen{Feedback: s.input}) },
-	"epics":        (*session).epics,
-	"worker":       (*session).worker,
+	"prism-commit": func(s *session) string {
+		return s.send(lifecycle.CommitVerified{Message: s.input, At: s.Now(), ByPerson: !s.has("by")})
+	},
+	"cancel": func(s *session) string { return s.send(lifecycle.Cancel{Reason: s.input}) },
+	"reopen": func(s *session) string { return s.send(lifecycle.Reopen{Feedback: s.input}) },
+	"epics":  (*session).epics,
+	"worker": (*session).worker,
 
 	// Queries.
 	"status": func(s *session) string {

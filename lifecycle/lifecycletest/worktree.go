@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"prism/internal/lists"
 	"prism/internal/prose"
@@ -170,7 +171,7 @@ func (t workTree) commit(order change.CommitOrder) *record.Commit {
 }
 
 // Presence finds every commit, but those that are Absent.
-func (w *World) Presence(story string, commit record.Commit) change.Presence {
+func (w *World) Presence(story string, commit record.Commit, _ time.Time) change.Presence {
 	return change.Presence{Here: w.Exists(story), Commit: commit.ID}
 }
 

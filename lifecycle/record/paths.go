@@ -43,6 +43,8 @@ const (
 	ExcludedByAgent  Reason = "excluded_by_agent"
 	Byproduct        Reason = "byproduct"
 	Ignored          Reason = "ignored"
+	// IgnoredBefore is a file that the project had, such as its local settings. Copies get it as it is now.
+	IgnoredBefore    Reason = "ignored_before"
 	NestedRepository Reason = "nested_repository"
 	// Cache is a well-known folder of dependencies or of a tool's cache that git does not ignore.
 	Cache Reason = "cache"
@@ -65,6 +67,7 @@ var reasons = map[Reason]string{
 	ExcludedByAgent:  "excluded by the agent",
 	Byproduct:        "written by a check, or handed in as an artifact",
 	Ignored:          "ignored by git",
+	IgnoredBefore:    "ignored by git, and edited during the Story",
 	NestedRepository: "a git repository of its own",
 	Cache:            "dependencies or a cache",
 	Executable:       "only its executable bit, as core.fileMode is off",
@@ -75,7 +78,9 @@ var reasons = map[Reason]string{
 // Words says the reason to a reader.
 func (r Reason) Words() string { return reasons[r] }
 
-func (l LeftOut) String() string { return l.Path + " (" + l.Reason.Words() + ")" }
+func (l LeftOut) String() string {
+	return l.Path + prose.When(l.Reason != "", " ("+l.Reason.Words()+")")
+}
 
 // Rejection is why a Story whose verdict passed could not be committed.
 type Rejection struct {
@@ -88,7 +93,8 @@ type Rejection struct {
 	Failed  []CheckRun `json:"failed,omitempty"`
 	Altered []string   `json:"altered,omitempty"`
 	Needs   []LeftOut  `json:"needs,omitempty"`
-	// Repeated is set once the same has happened twice running.
+	// Earlier counts the rejections before it. Repeated is set once it is a person's turn.
+	Earlier  int  `json:"earlier,omitempty"`
 	Repeated bool `json:"repeated,omitempty"`
 }
 
@@ -108,9 +114,17 @@ const (
 // varying finds what differs between two runs of a hook that say the same: durations, times and hashes.
 var varying = prose.Pattern(`(?i)\d+(?:[.,]\d+)? ?(?:[mµn]?s|sec\w*)\b|\d+:\d\d:\d\d\S*|\b[0-9a-f]{7,}\b|\d{5,}`)
 
-// SameAs reports whether another rejection, which may be nil, has the same cause.
-func (r *Rejection) SameAs(other *Rejection) bool {
-	return other != nil && r.Kind == other.Kind && slices.Equal(r.Needs, other.Needs) &&
+// Follow makes a rejection the next after another, which may be nil. The same twice running, or any five, are enough.
+func (r *Rejection) Follow(last *Rejection) {
+	const most = 5
+	if last != nil {
+		r.Earlier = last.Earlier + 1
+		r.Repeated = r.sameAs(last) || r.Earlier+1 >= most
+	}
+}
+
+func (r *Rejection) sameAs(other *Rejection) bool {
+	return r.Kind == other.Kind && slices.Equal(r.Needs, other.Needs) &&
 		slices.Equal(r.Altered, other.Altered) &&
 		varying().ReplaceAllString(r.Said, "") == varying().ReplaceAllString(other.Said, "")
 }

@@ -19,7 +19,7 @@ type Mark struct {
 	At     time.Time `json:"at"`
 	// Modified maps each path that differs from Head to its git mode and object, or to "" if deleted.
 	Modified map[string]string `json:"modified,omitempty"`
-	// Ignored lists what git ignored, dependencies and caches aside. It is nil if that is not known.
+	// Ignored lists what git ignored or Prism left out, dependencies and caches aside. It is nil if that is not known.
 	Ignored []string `json:"ignored,omitzero"`
 	// Earlier lists the branches that the work was on before Branch.
 	Earlier []string `json:"earlier,omitempty"`

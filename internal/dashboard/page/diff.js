@@ -54,6 +54,7 @@ export function diffTab(diff, item, reread) {
     h("div", "heading", h("h2", "", `${count(files.length, "file")} changed `, sizeOf(total)), item.state !== "done" && button("Read the files again", reread)),
     diff.alarms && notice("warn", "Look at this first", bullets(diff.alarms)),
     diff.concerns && notice("warn", "Tests were weakened", bullets(diff.concerns)),
+    diff.left_out && notice("warn", "Left out of the commit", bullets(diff.left_out)),
     files.length > 0 ? panels : empty("No file has changed.", "This page follows each step. In between, read the files again."),
   ];
 }

@@ -75,7 +75,7 @@
 
 /** @typedef {Card & Plan & Rights} Item */
 /** @typedef {{path: string, added: number, removed: number, patch: string, created: boolean, deleted: boolean, test: boolean}} FileDiff */
-/** @typedef {{files: FileDiff[]?, concerns: string[]?, alarms?: string[]}} Diff */
+/** @typedef {{files: FileDiff[]?, concerns: string[]?, alarms?: string[], left_out?: string[]}} Diff */
 
 /**
  * @typedef {object} Engram

@@ -93,11 +93,11 @@ func TestAReviewFindingReachesALaterStorysBrief(t *testing.T) {
 	}, observed(p))
 
 	later := p.Step("lifecycle", "start", "Print the total price on each invoice")
-	assert.NotContains(t, later.Brief, "Learned")
+	assert.NotContains(t, later.Brief, "integer cents")
 	assert.Contains(t, p.Must("prism", "extract"), "approved 1")
 	brief := p.Next(later.ID).Brief
-	assert.Contains(t, brief, "## Learned in this project\n- Keep money in integer cents.\n")
-	assert.NotContains(t, brief, "WebP")
+	assert.Contains(t, brief, "- Keep money in integer cents.\n")
+	assert.Contains(t, brief, "WebP", "a rule that was taught stands in every brief")
 	shown := p.Must("prism", "memory", "show", "keep-money-in-integer-cents")
 	assert.Contains(t, shown, "review_finding: [major] Floats lose a cent")
 
