@@ -39,9 +39,10 @@ func (d *decision) closeStory(it *item.Item, verdict *record.Verdict) position {
 	case d.orderChecks(it, verdict.At):
 		return running
 	}
-	if failed := lists.Filter(d.results(it, it.Checks()), record.CheckRun.Failed); len(hooked.Altered) > 0 && failed != nil {
+	switch failed := lists.Filter(d.results(it, it.Checks()), record.CheckRun.Failed); {
+	case len(failed) > 0 && len(hooked.Altered) > 0:
 		return d.reject(it, verdict, record.Rejection{Kind: record.BrokenByHook, Failed: failed, Altered: hooked.Altered})
-	} else if failed != nil {
+	case len(failed) > 0:
 		return d.void(it, checksFailed(it.ID, failed))
 	}
 	trial, known := d.tryCommit(scope, it.Checks(), verdict.At)

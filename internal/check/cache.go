@@ -30,7 +30,8 @@ type storedResult struct {
 }
 
 func (c Cache) key(kind string, check record.Check, trees ...string) string {
-	return local.Key(append([]string{kind, script.Program(check.Run), filepath.Join(string(c.Local), check.Dir)}, trees...)...)
+	folder := filepath.Join(string(c.Local), check.Dir)
+	return local.Key(append([]string{kind, script.Program(check.Run), folder}, trees...)...)
 }
 
 func (c Cache) file(kind string, check record.Check, trees ...string) string {

@@ -118,7 +118,8 @@ func TestAWorkspaceWithABuiltPackage(t *testing.T) {
 	}
 	s.write(files{"app/shop.js": "export const rate = 10\n"})
 	proof := s.prove("grep -qf node_modules/lib/dist/rate.txt node_modules/app/shop.js")
-	assert.Equal(t, record.Proof{Proven: true, Faults: &record.Faults{Planted: 1, Noticed: 1, Unnoticed: []record.Fault{}}},
+	assert.Equal(t, record.Proof{Proven: true,
+		Faults: &record.Faults{Planted: 1, Noticed: 1, Unnoticed: []record.Fault{}}},
 		proof)
 }
 

@@ -39,7 +39,8 @@ func (e *Engine) barred(event lifecycle.Event, writes []record.Write) *fault.Ref
 		if _ = lock.Unlock(); !free && err == nil {
 			return &fault.Refusal{
 				Code: fault.ItemBlocked, Remedy: "prism approve " + write.Update.ID,
-				Message: "a worker of `prism run` is at work on " + write.Update.ID + ": approve when the run stops at the gate, or interrupt it first",
+				Message: "a worker of `prism run` is at work on " + write.Update.ID +
+					": approve when the run stops at the gate, or interrupt it first",
 			}
 		}
 	}

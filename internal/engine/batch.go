@@ -96,7 +96,8 @@ func (e *Engine) visit(ctx context.Context, id string) (own, next view.Step, err
 func (e *Engine) withinBatch(step view.Step) view.Step {
 	batch, _ := local.Read[lifecycle.Batch](e.Local, batchFile)
 	current := batch.Current()
-	if current != "" && (step.ID == current || step.Epic == current) && step.State != view.Working && step.State != view.Running {
+	if current != "" && (step.ID == current || step.Epic == current) && step.State != view.Working &&
+		step.State != view.Running {
 		step.Instruction = "Agent: this Epic stops here, and the batch goes on. Run `prism lifecycle epics`."
 	}
 	return step

@@ -26,7 +26,8 @@ func (e *Engine) ApproveInChat(ctx context.Context, id, digest, evidence string)
 // Ignores reports whether git ignores a path. It asks for git's settings again only when their files have changed.
 func (e *Engine) Ignores(ctx context.Context, path string) bool {
 	home := userfile.Home()
-	token := stamp(filepath.Join(e.Repo.Common, "config")) + stamp(cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig"))) +
+	token := stamp(filepath.Join(e.Repo.Common, "config")) +
+		stamp(cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig"))) +
 		stamp(filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "config"))
 	excludesFile, _ := remember(e, "excludes-file", token, func() (string, error) { return e.Repo.ExcludesFile(ctx), nil })
 	return e.Repo.Ignores(ctx, path, excludesFile)

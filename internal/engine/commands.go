@@ -48,7 +48,8 @@ func (e *Engine) Submit(ctx context.Context, ticket string, artifact []byte) (vi
 	id, wellFormed := lifecycle.TicketItem(ticket)
 	if !wellFormed {
 		return view.Step{}, &fault.Refusal{
-			Code: fault.StaleTicket, Message: ticket + " is not a ticket: each step's brief has one", Remedy: "prism lifecycle next " + id,
+			Code: fault.StaleTicket, Message: ticket + " is not a ticket: each step's brief has one",
+			Remedy: "prism lifecycle next " + id,
 		}
 	}
 	step, err := e.drive(ctx, id, lifecycle.Submit{Ticket: ticket, Artifact: artifact, At: time.Now()})
@@ -90,7 +91,9 @@ func (e *Engine) Reopen(ctx context.Context, id, feedback string) (view.Step, er
 }
 
 // ItemAndPaths reads the arguments [ID] PATH... of a command.
-func (e *Engine) ItemAndPaths(ctx context.Context, command string, args []string) (id string, paths []string, err error) {
+func (e *Engine) ItemAndPaths(
+	ctx context.Context, command string, args []string,
+) (id string, paths []string, err error) {
 	issues, err := e.all(ctx)
 	if err != nil {
 		return "", nil, err

@@ -65,7 +65,9 @@ func (f *facts) commit(order change.CommitOrder) error {
 }
 
 // moveBranch returns the commit or, if git will not make one, its reason. The verified change can wait for that.
-func (f *facts) moveBranch(tree git.Snapshot, edits []record.Edit, order change.CommitOrder) (id, reason string, err error) {
+func (f *facts) moveBranch(
+	tree git.Snapshot, edits []record.Edit, order change.CommitOrder,
+) (id, reason string, err error) {
 	if err := f.Repo.AwaitLocks(f.ctx, tree.Branch); err != nil {
 		return "", "", err
 	}
@@ -99,7 +101,9 @@ func (f *facts) withReceipt(order change.CommitOrder, tree git.Snapshot, changed
 	return f.Repo.WithFolder(f.ctx, tree, path.Join(f.Repo.Project(), folder))
 }
 
-func (e *Engine) writeReceipt(ctx context.Context, order change.CommitOrder, folder string, changed []record.Edit) error {
+func (e *Engine) writeReceipt(
+	ctx context.Context, order change.CommitOrder, folder string, changed []record.Edit,
+) error {
 	described, err := receipt.Describe(ctx, e.Repo.Content, changed)
 	if err != nil {
 		return err

@@ -61,7 +61,8 @@ func diagnoseChecks(checks []string) Diagnosis {
 // Diagnose checks the tools, and the project around a folder.
 func Diagnose(ctx context.Context, dir string) []Diagnosis {
 	gitVersion, err := git.Version(ctx)
-	if parts := strings.Split(gitVersion+".", "."); err == nil && version.Compare("go"+parts[0]+"."+parts[1], "go"+minGit) < 0 {
+	parts := strings.Split(gitVersion+".", ".")
+	if err == nil && version.Compare("go"+parts[0]+"."+parts[1], "go"+minGit) < 0 {
 		err = fmt.Errorf("git %s is older than %s", gitVersion, minGit)
 	}
 	if err != nil {
@@ -99,7 +100,8 @@ func Diagnose(ctx context.Context, dir string) []Diagnosis {
 		found = append(found, diagnoseChecks(checks))
 	}
 	if e.Repo.Config(ctx, "user.email") == "" {
-		found = append(found, Diagnosis{"commits", Advised, "git has no user.email, so it may refuse to commit", "git config --global user.email ADDRESS"})
+		found = append(found, Diagnosis{"commits", Advised, "git has no user.email, so it may refuse to commit",
+			"git config --global user.email ADDRESS"})
 	}
 	return found
 }

@@ -28,9 +28,10 @@ func fromMemory[T any](e *Engine, m *memory.Memory, name string, derive func() (
 func (f *facts) Recall(topic lifecycle.Topic) []string {
 	m := f.Memory()
 	defer m.Close()
-	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...), func() ([]string, error) {
-		return m.Briefing(f.ctx, memory.Topic{Text: topic.Text, Files: topic.Files})
-	})
+	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...),
+		func() ([]string, error) {
+			return m.Briefing(f.ctx, memory.Topic{Text: topic.Text, Files: topic.Files})
+		})
 	if err != nil {
 		return []string{"The memory cannot be read. Go on without it, and tell the person to run `prism doctor`."}
 	}
@@ -85,11 +86,13 @@ func (e *Engine) diagnoseMemory(ctx context.Context) Diagnosis {
 }
 
 // MemoryHook is the memory's part of a hook. At a session's start it brings the context files up to date, and returns
-// the standing rules if the host will not have read them there. Otherwise it captures the event, where a person has turned that on.
+// the standing rules if the host will not have read them there. Otherwise it captures the event, where a person has
+// turned that on.
 func MemoryHook(ctx context.Context, event host.Event) (string, error) {
 	project := memory.Identify(event.Dir)
 	starting := event.Kind == host.SessionStart
-	if os.Getenv(host.WorkerVariable) != "" || project.Root == "" || starting && !project.Enrolled() || !starting && !project.Capturing() {
+	if os.Getenv(host.WorkerVariable) != "" || project.Root == "" ||
+		starting && !project.Enrolled() || !starting && !project.Capturing() {
 		return "", nil
 	}
 	e, err := Open(event.Dir)

@@ -17,9 +17,10 @@ func RequirePerson(command string) error {
 		return nil
 	}
 	return &fault.Refusal{
-		Code:    fault.HumanRequired,
-		Message: fmt.Sprintf("only a person may do this, and this is an agent's shell (%s is set): ask them to run it in a terminal of their own", variable),
-		Remedy:  command,
+		Code: fault.HumanRequired,
+		Message: fmt.Sprintf("only a person may do this, and this is an agent's shell (%s is set): ask them to run it in "+
+			"a terminal of their own", variable),
+		Remedy: command,
 	}
 }
 

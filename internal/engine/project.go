@@ -33,7 +33,8 @@ func open(dir string, here bool) (*Engine, error) {
 	return e, err
 }
 
-// locate finds the project and its store. Where there is none yet, it is to be here, or else at the top of the work tree.
+// locate finds the project and its store.
+// Where there is none yet, it is to be here, or else at the top of the work tree.
 func locate(dir string, here bool) (*Engine, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
@@ -62,7 +63,8 @@ func locate(dir string, here bool) (*Engine, error) {
 // nearestProject is the nearest folder, up to the top of the work tree, that has a store or settings.
 func nearestProject(repo *git.Repo, dir string) string {
 	for ; ; dir = filepath.Dir(dir) {
-		for _, sign := range []string{filepath.Join(dir, beads.Folder), filepath.Join(inMain(repo, dir), beads.Folder), config.File(config.Project, dir)} {
+		for _, sign := range []string{filepath.Join(dir, beads.Folder), filepath.Join(inMain(repo, dir), beads.Folder),
+			config.File(config.Project, dir)} {
 			if _, err := os.Stat(sign); err == nil {
 				return dir
 			}

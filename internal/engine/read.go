@@ -97,7 +97,8 @@ func (e *Engine) ChooseToRead(ctx context.Context, id, command string) (string, 
 	return id, refusal.OrNil()
 }
 
-// overviewAfterWrites waits for a killed command's last write. Where there is no lock to be had, there is no such write.
+// overviewAfterWrites waits for a killed command's last write.
+// Where there is no lock to be had, there is no such write.
 func (e *Engine) overviewAfterWrites(ctx context.Context) ([]view.Step, error) {
 	if e.Store != nil {
 		if unlock, err := e.Store.Lock(ctx); err == nil {

@@ -70,8 +70,10 @@ func (e *Engine) ApproveSigned(ctx context.Context, id, digest string, key sshke
 	grant := approval.Grant{By: signers.Principal(signer.PublicKey(), time.Now()), At: time.Now().UTC()}
 	if grant.By == "" {
 		return view.Step{}, &fault.Refusal{
-			Code: fault.HumanRequired, Message: "the key " + ssh.FingerprintSHA256(signer.PublicKey()) + " is not in " + config.SignersFile,
-			Remedy: "use a key that is, or add this line to that file: NAME " + approval.Normalize(string(ssh.MarshalAuthorizedKey(signer.PublicKey()))),
+			Code: fault.HumanRequired, Message: "the key " + ssh.FingerprintSHA256(signer.PublicKey()) + " is not in " +
+				config.SignersFile,
+			Remedy: "use a key that is, or add this line to that file: NAME " +
+				approval.Normalize(string(ssh.MarshalAuthorizedKey(signer.PublicKey()))),
 		}
 	}
 	err = e.Inspect(ctx, id, func(q lifecycle.Query) error {

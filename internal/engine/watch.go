@@ -58,7 +58,8 @@ func (e *Engine) ItemView(ctx context.Context, id string) (page view.Item, err e
 // observe is Inspect for a watcher. Only the read of the store gives way, not what is then asked of git.
 func (e *Engine) observe(ctx context.Context, id string, read func(lifecycle.Query) error) error {
 	var snapshot record.Snapshot
-	if err := e.watch(ctx, func(ctx context.Context) (err error) { snapshot, err = e.load(ctx, id, true, true); return err }); err != nil {
+	load := func(ctx context.Context) (err error) { snapshot, err = e.load(ctx, id, true, true); return err }
+	if err := e.watch(ctx, load); err != nil {
 		return err
 	}
 	return e.facts(ctx).query(snapshot, id, read)

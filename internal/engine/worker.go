@@ -17,7 +17,8 @@ import (
 const runVariable = "PRISM_RUN"
 
 var errInWorker = &fault.Refusal{
-	Code: fault.WrongStep, Message: "a worker of `prism run` does not move an item by itself", Remedy: "end with the artifact as your reply",
+	Code: fault.WrongStep, Message: "a worker of `prism run` does not move an item by itself",
+	Remedy: "end with the artifact as your reply",
 }
 
 // WorkerMark is the entry for the environment of this project's workers.
@@ -63,7 +64,9 @@ func (e *Engine) HandOver(ctx context.Context, step view.Step) (Handover, error)
 
 // TakeBack undoes what a worker had no right to do in Beads, and says what that was. It also returns the
 // files that changed although the step was only to read. Those stay as they are: the edits may be a person's.
-func (e *Engine) TakeBack(ctx context.Context, handover Handover) (undone []string, edited []change.FileDiff, err error) {
+func (e *Engine) TakeBack(
+	ctx context.Context, handover Handover,
+) (undone []string, edited []change.FileDiff, err error) {
 	f := e.facts(ctx)
 	err = f.inspect(handover.Item, func(q lifecycle.Query) (err error) {
 		undone = q.Breaches(handover.Baseline)

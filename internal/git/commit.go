@@ -21,7 +21,7 @@ import (
 // ErrMoved says that HEAD is no longer the commit that a snapshot was taken on.
 var ErrMoved = errors.New("the branch has moved")
 
-// AwaitLocks waits for any git that is at work on the index or the branch, such as one that a killed Prism left running.
+// AwaitLocks waits for any git that is at work on the index or the branch, such as one that outlived a killed Prism.
 func (r *Repo) AwaitLocks(ctx context.Context, branch string) error {
 	const patience, retry = 5 * time.Second, 50 * time.Millisecond
 	isGone := func(file string) bool { _, err := os.Stat(file); return err != nil }

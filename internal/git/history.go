@@ -92,7 +92,8 @@ func (r *Repo) ownEdits(ctx context.Context, since record.Mark, head string) ([]
 // upstreams names, for git log, where a branch gets others' work. Any other branch is a side branch, pushed or not.
 func (r *Repo) upstreams(ctx context.Context, branch string) []string {
 	out, _ := r.read(ctx, "for-each-ref", "--format=%(upstream)", "refs/heads/"+branch) // it may have none
-	revisions := lists.Filter(strings.Fields(out), func(ref string) bool { return strings.HasPrefix(ref, "refs/remotes/") })
+	revisions := lists.Filter(strings.Fields(out),
+		func(ref string) bool { return strings.HasPrefix(ref, "refs/remotes/") })
 	for _, name := range []string{"HEAD", "main", "master", "trunk", "develop", branch} {
 		revisions = append(revisions, "--remotes=*/"+name)
 	}
@@ -160,7 +161,8 @@ func (r *Repo) reflogSince(ctx context.Context, since record.Mark) (made, amende
 		}
 		switch {
 		case reached[log]:
-		case strings.HasSuffix(action, "(amend)"), strings.HasSuffix(action, "(fixup)"), strings.HasSuffix(action, "(squash)"):
+		case strings.HasSuffix(action, "(amend)"), strings.HasSuffix(action, "(fixup)"),
+			strings.HasSuffix(action, "(squash)"):
 			made[fields[3]], amended[fields[3]] = true, true
 		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb), strings.HasSuffix(action, "(reword)"):
 			made[fields[3]] = true

@@ -56,7 +56,8 @@ func (s *sorter) sortIgnored(entries []string) {
 	}
 }
 
-// rememberUnseen adds to a mark the files that it leaves out unread. They are no more the Story's once that reason ends.
+// rememberUnseen adds to a mark the files that it leaves out unread.
+// They do not become the Story's when that reason ends.
 func (s *sorter) rememberUnseen() {
 	for _, left := range s.LeftOut {
 		if s.scope.Base == nil && left.Reason != record.Cache && left.Reason != record.Byproduct {
@@ -134,7 +135,8 @@ func (s *sorter) walkFiles(entry string, visit func(file string, info fs.FileInf
 	})
 }
 
-// EmptyFolders lists those that a Story has made or emptied. No status shows them and no commit holds them, yet a check may need one.
+// EmptyFolders lists those that a Story has made or emptied.
+// No status shows them and no commit holds them, yet a check may need one.
 func (r *Repo) EmptyFolders(ctx context.Context, now Snapshot) ([]record.LeftOut, error) {
 	out, err := r.read(ctx, "ls-files", "-z", "--others", "--directory", "--exclude-standard")
 	var empty []record.LeftOut

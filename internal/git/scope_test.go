@@ -59,8 +59,9 @@ func TestWhoseAChangeIs(t *testing.T) {
 	token := "ghp_" + "Zq7Lm2Xv9Kd4Rt8Bn1Wc6Hy3Jp5Gs0FaEuTi"
 	const commitG = "echo 1 > g; git add g; git commit -qm G"
 	for name, each := range map[string]struct{ before, during, own, leftOut string }{
-		"a check's program, staged": {during: "cp /bin/sh out/app; git add out", before: "mkdir out", leftOut: "out/app:program"},
-		"a check's folder":          {during: "mkdir out; echo 1 > out/x", leftOut: "out/x:byproduct"},
+		"a check's program, staged": {during: "cp /bin/sh out/app; git add out", before: "mkdir out",
+			leftOut: "out/app:program"},
+		"a check's folder": {during: "mkdir out; echo 1 > out/x", leftOut: "out/x:byproduct"},
 		"an amended commit of another Story's": {
 			before: commitG + " -m 'Prism-Story: a'", during: "echo 2 > f; git commit -qa --amend --no-edit", own: "f g",
 		},
@@ -116,7 +117,8 @@ func TestAnEmptiedFolderIsInNoCommit(t *testing.T) {
 	s.sh("rm data/x; mkdir logs")
 	empty, err := s.EmptyFolders(t.Context(), s.now())
 	require.NoError(t, err)
-	assert.Equal(t, []record.LeftOut{{Path: "logs", Reason: record.EmptyFolder}, {Path: "data", Reason: record.EmptyFolder}}, empty)
+	assert.Equal(t, []record.LeftOut{{Path: "logs", Reason: record.EmptyFolder},
+		{Path: "data", Reason: record.EmptyFolder}}, empty)
 }
 
 func TestNothingIsCommittedOnAnotherBranch(t *testing.T) {

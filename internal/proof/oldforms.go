@@ -162,7 +162,8 @@ func altersTests(file change.FileDiff) bool {
 		code, _ := changedLines("\n@@\n" + block)
 		return !prose.Blank(imports().ReplaceAllString(code, "")) && !declaresTest().MatchString(code)
 	}
-	return file.Deleted || file.Cut || !prose.Blank(imports().ReplaceAllString(removed, "")) || skips().MatchString(added) ||
+	return file.Deleted || file.Cut || !prose.Blank(imports().ReplaceAllString(removed, "")) ||
+		skips().MatchString(added) ||
 		slices.ContainsFunc(addedBlock().FindAllString(hunks, -1), withinOld)
 }
 

@@ -37,7 +37,8 @@ func GapInFinishedWork(id string, findings []record.Finding) *Blocker {
 func KeepsBeingRejected(id string, rejection record.Rejection, words string) *Blocker {
 	const cause = "the commit has been refused again. %s\n%s"
 	if rejection.Kind == record.NeedsLeftOut {
-		return newBlocker(Exhausted, remedy.Retry(id), cause, words, "Include or commit what it lacks, or let the agent retry")
+		return newBlocker(Exhausted, remedy.Retry(id), cause, words,
+			"Include or commit what it lacks, or let the agent retry")
 	}
 	return newBlocker(Exhausted, remedy.Retry(id), cause, words,
 		"Mend that and retry, or close the Story uncommitted: `"+remedy.Retry(id)+" --no-commit`")

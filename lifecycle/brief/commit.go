@@ -22,7 +22,8 @@ func Rejection(id string, r record.Rejection) string {
 	case record.MessageRejected:
 		return prose.Lines("The repository's "+r.Hook+" hook refused the commit's message.", said)
 	case record.MovedDuringHooks:
-		return "While git's hooks ran, files changed that were not in the commit: " + prose.SomeOf(r.Altered, namedPaths) + "."
+		return "While git's hooks ran, files changed that were not in the commit: " +
+			prose.SomeOf(r.Altered, namedPaths) + "."
 	case record.BrokenByHook:
 		return prose.Lines("A git hook rewrote "+prose.SomeOf(r.Altered, namedPaths)+", and a check fails on the result.",
 			problemList(Failures(r.Failed)))

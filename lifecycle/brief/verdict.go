@@ -81,7 +81,8 @@ func concerns(e view.Evidence) string {
 	found := slices.Clone(e.Diff.Concerns)
 	if len(e.Unforeseen) > 0 {
 		found = append(found, "Outside the design's scope: "+prose.SomeOf(e.Unforeseen, 15)+
-			". All of it will be committed: list untracked strays in `exclude:`. A person's own edit is theirs to `prism exclude`")
+			". All of it will be committed: list untracked strays in `exclude:`. "+
+			"A person's own edit is theirs to `prism exclude`")
 	}
 	return markdown.LabelledBullets("Look closely", found)
 }

@@ -25,7 +25,8 @@ func Setback(setback *record.Setback) (found fault.Problems) {
 		return nil
 	}
 	if proof := setback.Unproven; proof != nil {
-		found.Add("proof", "%s", prose.Paragraphs("is missing: "+proof.Reason+".", unnoticed(*proof), oldForms(proof.OldForms)))
+		found.Add("proof", "%s", prose.Paragraphs("is missing: "+proof.Reason+".", unnoticed(*proof),
+			oldForms(proof.OldForms)))
 	} else if len(setback.Failed) == 0 {
 		found.Add("/no_change", "is needed when the tree is as it was: make the change, or say why none is needed")
 	}

@@ -47,7 +47,8 @@ func TestWhatAFileIs(t *testing.T) {
 	assert.Empty(t, ContentOf("notes", []byte("MZ is a pair of letters")))
 	assert.Equal(t, record.Secret, ContentOf("deploy/.env", nil))
 	assert.True(t, IsThrowaway("web/coverage.xml"))
-	for name, want := range map[string]Role{"a/node_modules": Dependencies, "x.pyc": ToolCache, "dist": Output, "lib": NoRole} {
+	for name, want := range map[string]Role{"a/node_modules": Dependencies, "x.pyc": ToolCache, "dist": Output,
+		"lib": NoRole} {
 		role, _ := WellKnown(name, true)
 		assert.Equal(t, want, role, name)
 	}
@@ -94,7 +95,8 @@ func TestAMessageEndsInItsTrailer(t *testing.T) {
 }
 
 func TestACrowdIsNamedByItsFolder(t *testing.T) {
-	tree := Tree{LeftOut: []record.LeftOut{{Path: "dist", Reason: record.BuildOutput}, {Path: "out/key", Reason: record.Secret}}}
+	tree := Tree{LeftOut: []record.LeftOut{{Path: "dist", Reason: record.BuildOutput},
+		{Path: "out/key", Reason: record.Secret}}}
 	for i := range 30 {
 		tree.LeftOut = append(tree.LeftOut, record.LeftOut{Path: fmt.Sprint("out/", i), Reason: record.Byproduct})
 	}
@@ -104,5 +106,6 @@ func TestACrowdIsNamedByItsFolder(t *testing.T) {
 
 func TestRewritten(t *testing.T) {
 	assert.Equal(t, []record.Edit{{Path: "a", From: "1", To: "3"}, {Path: "b", To: "4"}},
-		Rewritten([]record.Edit{{Path: "a", From: "1", To: "2"}}, []record.Edit{{Path: "a", From: "2", To: "3"}, {Path: "b", To: "4"}}))
+		Rewritten([]record.Edit{{Path: "a", From: "1", To: "2"}},
+			[]record.Edit{{Path: "a", From: "2", To: "3"}, {Path: "b", To: "4"}}))
 }

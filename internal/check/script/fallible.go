@@ -55,7 +55,8 @@ func (p *parsed) cannotFail(stmt *syntax.Stmt) bool {
 	return stmt.Background || len(stmt.Redirs) == 0 && !stmt.Negated && among(program(p.words(stmt)), "true : echo")
 }
 
-// whole is the failure of all the code. A line such as `cmd; echo done` cannot fail as bash reads it, and counts so here.
+// whole is the failure of all the code.
+// A line such as `cmd; echo done` cannot fail as bash reads it, and counts so here.
 func (a analysis) whole(errexit bool) failure {
 	if contains(a.file, a.trapsWithSuccess) {
 		return failure{}

@@ -76,7 +76,8 @@ func isSentence(first string, rest []string) bool {
 		return anyAmong(rest[modal+1:], "pass succeed fail be not exit print show work return") &&
 			!among(first, "echo printf :")
 	}
-	if among(first, textTakers) || slices.ContainsFunc(rest, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+	isFlag := func(word string) bool { return strings.HasPrefix(word, "-") }
+	if among(first, textTakers) || slices.ContainsFunc(rest, isFlag) {
 		return false
 	}
 	joins := 0

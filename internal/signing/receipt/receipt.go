@@ -70,7 +70,8 @@ func Files(order change.CommitOrder, changed []File, earlier []byte) (map[string
 		Format: format, Plan: order.Plan, Approval: Approval{order.Grant.By, order.Grant.At}, Results: order.Results,
 	}
 	if before, err := parse(earlier); err == nil {
-		receipt.Rounds = slices.DeleteFunc(before.Rounds, func(round Round) bool { return round.Since.Equal(order.Scope.Base.At) })
+		receipt.Rounds = slices.DeleteFunc(before.Rounds,
+			func(round Round) bool { return round.Since.Equal(order.Scope.Base.At) })
 	}
 	receipt.Rounds = append(receipt.Rounds, Round{Since: order.Scope.Base.At, Files: changed})
 	var main bytes.Buffer

@@ -21,7 +21,8 @@ func onFullDisk(p *testkit.Project, free int, step view.Step, artifact string) r
 		head -c "$1"K /dev/zero > .git/spare; cat /dev/zero > .git/filler 2>/dev/null || rm .git/spare
 		code=0; prism --json lifecycle submit "$2" || code=$?
 		rm .git/filler; rm -rf ../outside; cp -Rp . ../outside; exit $code`
-	result := p.Run(artifact, "unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", fmt.Sprint(free), step.Ticket)
+	result := p.Run(artifact, "unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", fmt.Sprint(free),
+		step.Ticket)
 	p.In("..").Sh("rmdir app && mv outside app")
 	return decode(p, result)
 }
@@ -33,7 +34,8 @@ func TestRigAFullDiskLosesNothing(t *testing.T) {
 		for _, free := range []int{0, 12, 48} {
 			if answer := onFullDisk(p, free, step, artifact); answer.Exit != 0 {
 				failures++
-				assert.Contains(t, answer.Error.Remedy, "free some disk space", "%s with %d KiB: %s", step.Step, free, answer.Error.Message)
+				assert.Contains(t, answer.Error.Remedy, "free some disk space", "%s with %d KiB: %s", step.Step, free,
+					answer.Error.Message)
 			}
 		}
 		return p.Submit(step, artifact)

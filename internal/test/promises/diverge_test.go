@@ -14,14 +14,16 @@ import (
 func TestClonesThatDivergeFailClosed(t *testing.T) {
 	a := project(t)
 	edited, contested := a.Gate(testkit.Tasks(1)), a.Gate(testkit.Tasks(1))
-	tangled := a.Gate(testkit.Tasks(2) + "  - {key: TASK-003, title: More, covers: [REQ-HI-001], done_when: It is., manual: Look.}\n")
+	tangled := a.Gate(testkit.Tasks(2) + "  - {key: TASK-003, title: More, covers: [REQ-HI-001], done_when: It is., " +
+		"manual: Look.}\n")
 
 	// Sharing a private store, as docs/teams.md says to.
 	remote := "file://" + t.TempDir()
 	a.Bd("dolt", "remote", "add", "origin", remote)
 	a.Bd("dolt", "push")
 	b := testkit.Empty(t)
-	b.Bd("init", "--remote", remote, "--prefix", "app", "--stealth", "--skip-hooks", "--skip-agents", "--non-interactive", "--quiet")
+	b.Bd("init", "--remote", remote, "--prefix", "app", "--stealth", "--skip-hooks", "--skip-agents",
+		"--non-interactive", "--quiet")
 
 	a.Approve(edited)
 	b.Bd("update", edited.ID, "--design", "Something else.")

@@ -17,7 +17,8 @@ import (
 	"prism/lifecycle/view"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "make the fixture of a format that has none; never change a released one")
+var writeFixture = flag.Bool("write-fixture", false,
+	"make the fixture of a format that has none; never change a released one")
 
 // sighting is what every release must make of a stored item.
 type sighting struct {
@@ -27,7 +28,8 @@ type sighting struct {
 
 func sight(p *testkit.Project, id string) sighting {
 	step := p.Next(id)
-	return sighting{step.ID, step.Title, step.Workflow, step.Phase, string(step.Step), step.Task, step.Digest, string(step.Standing), step.State}
+	return sighting{step.ID, step.Title, step.Workflow, step.Phase, string(step.Step), step.Task, step.Digest,
+		string(step.Standing), step.State}
 }
 
 // makeFixture stores items in as many states as the record has fields for.
@@ -43,15 +45,18 @@ func makeFixture(p *testkit.Project, folder string) {
 	steps := []view.Step{
 		p.Finish(p.Approve(p.Submit(begin("Finished", "--light"), plan+testkit.Tasks(1)))),
 		p.Submit(begin("Asking 问"), `questions: ["Whom?"]`),
-		p.Submit(begin("At its gate"), plan+"files: [docs]\nchecks: [\"true\"]\n"+testkit.Task("true", "dir: docs", "timeout: 5m", "manual: Read it.")),
+		p.Submit(begin("At its gate"), plan+"files: [docs]\nchecks: [\"true\"]\n"+
+			testkit.Task("true", "dir: docs", "timeout: 5m", "manual: Read it.")),
 		p.Step("refine", p.Submit(begin("Sent back"), plan+testkit.Tasks(1)).ID, "Otherwise."),
 		p.Step("cancel", p.Submit(begin("Cancelled"), plan+testkit.Tasks(2)).ID, "Not now."),
 		reopened,
 		p.Approve(p.Submit(begin("An Epic", "--epic"), plan+roadmap)),
 	}
 	step := p.Approve(p.Submit(begin("Under way"), plan+testkit.Tasks(3)+"drop: []"))
+	p.Step("exclude", step.ID, "notes.txt")
 	step = p.Implement(p.Submit(p.Implement(step), testkit.Accept))
-	steps = append(steps, p.Submit(step, "{verdict: repair, findings: [{severity: major, where: \"task-002.txt:1\", text: Too quiet.}]}"))
+	steps = append(steps, p.Submit(step, "{verdict: repair, findings: [{severity: major, where: \"task-002.txt:1\", "+
+		"text: Too quiet.}]}"))
 
 	var seen []sighting
 	for _, step := range steps {
@@ -60,7 +65,8 @@ func makeFixture(p *testkit.Project, folder string) {
 	text, err := json.MarshalIndent(seen, "", " ")
 	require.NoError(p.T, err)
 	p.Write(filepath.Join(folder, "steps.json"), string(text)+"\n")
-	p.Write(filepath.Join(folder, "issues.jsonl"), strings.NewReplacer(p.Dir, "{root}", p.Git("rev-parse", "HEAD"), "{head}").Replace(p.Bd("export"))+"\n")
+	p.Write(filepath.Join(folder, "issues.jsonl"),
+		strings.NewReplacer(p.Dir, "{root}", p.Git("rev-parse", "HEAD"), "{head}").Replace(p.Bd("export"))+"\n")
 }
 
 func TestEveryStoredFormatStillOpens(t *testing.T) {
@@ -73,7 +79,8 @@ func TestEveryStoredFormatStillOpens(t *testing.T) {
 		p := testkit.New(t)
 		var want []sighting
 		require.NoError(t, json.Unmarshal([]byte(p.Read(folder+"/steps.json")), &want), "a new format needs -write-fixture")
-		p.Write("../issues.jsonl", strings.NewReplacer("{root}", p.Dir, "{head}", p.Git("rev-parse", "HEAD")).Replace(p.Read(folder+"/issues.jsonl")))
+		p.Write("../issues.jsonl", strings.NewReplacer("{root}", p.Dir, "{head}",
+			p.Git("rev-parse", "HEAD")).Replace(p.Read(folder+"/issues.jsonl")))
 		p.Bd("import", "../issues.jsonl")
 		for _, item := range want {
 			assert.Equal(t, item, sight(p, item.ID))

@@ -48,8 +48,10 @@ func FuzzPatch(f *testing.F) {
 }
 
 func FuzzShell(f *testing.F) {
-	seed(f, `cd a && sed -i s/x/y/ "$F" > out`, "sh -c 'env A=1 tee b' <<EOF\n$(rm c)\nEOF", "find . -exec rm {} + | xargs -I{} cp {} d",
-		`for f in {a,b}; do echo ${f:-x} $((1+2)) >> "$f"; done`, "git -C e apply <(cat p)", `eval "mv \"$1\" ~/x"`, "0&0\x8f")
+	seed(f, `cd a && sed -i s/x/y/ "$F" > out`, "sh -c 'env A=1 tee b' <<EOF\n$(rm c)\nEOF",
+		"find . -exec rm {} + | xargs -I{} cp {} d",
+		`for f in {a,b}; do echo ${f:-x} $((1+2)) >> "$f"; done`, "git -C e apply <(cat p)", `eval "mv \"$1\" ~/x"`,
+		"0&0\x8f")
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, command string) {
 		effects, _ := guard.Shell("touch first\n"+command, dir, func(string) string { return "" })
@@ -103,7 +105,8 @@ func FuzzReceipt(f *testing.F) {
 	require.NoError(f, err)
 	seed(f, string(genuine[receipt.MainFile]), "format: 2", "changes: [{files: [{lines: x}]}]", "plan: &a {item: *a}")
 	f.Fuzz(func(t *testing.T, main string) {
-		files := map[string][]byte{receipt.MainFile: []byte(main), receipt.StatementFile: genuine[receipt.StatementFile], receipt.SignatureFile: []byte(main)}
+		files := map[string][]byte{receipt.MainFile: []byte(main), receipt.StatementFile: genuine[receipt.StatementFile],
+			receipt.SignatureFile: []byte(main)}
 		_, err := receipt.Verify(receipt.FolderName(root, order.Grant), files, "", time.Now())
 		assert.Error(t, err, "nobody has signed it")
 		rewritten, err := receipt.Files(order, nil, []byte(main))

@@ -18,8 +18,10 @@ func TestAWholeStoryTypedUntidily(t *testing.T) {
 	request := "-问候 🎉 \"everyone\" $(touch made) 'now'"
 	title := strings.Repeat("问🎉", 71) // as many bytes as bd takes
 	step := p.Step("lifecycle", "start", "--", request)
-	step = p.Submit(step, untidy("Summary: no\nRequirements:\n  - ID: req-hi-001\n    Text:\t1.10\n    Acceptance: It says hello\n"+testkit.Design+
-		"tasks:\n  key: task-001\n  title: "+title+"\n  covers: Req-Hi-001\n  Done When: yes\n  check: grep -q hello task-001.txt"))
+	step = p.Submit(step, untidy("Summary: no\nRequirements:\n  - ID: req-hi-001\n    Text:\t1.10\n    Acceptance: It "+
+		"says hello\n"+testkit.Design+
+		"tasks:\n  key: task-001\n  title: "+title+
+		"\n  covers: Req-Hi-001\n  Done When: yes\n  check: grep -q hello task-001.txt"))
 	assert.Equal(t, "no\n\n## Requirements\n- REQ-HI-001: 1.10", p.Issue(step.ID).Description)
 	assert.Equal(t, request, p.Issue(step.ID).Title)
 	assert.Contains(t, step.Brief, "问🎉问🎉")

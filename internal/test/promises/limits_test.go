@@ -26,9 +26,10 @@ func TestPastALimitComesAQuickRefusal(t *testing.T) {
 	}
 	plan := testkit.Spec + testkit.Design
 	for name, each := range map[string]struct{ artifact, cause string }{
-		"aliases":         {laughs, "more than 200000 values"},
-		"an alias cycle":  {"summary: &a [*a]", "levels deep"},
-		"a long alias":    {"summary: &a " + strings.Repeat("x", 1<<20) + "\nrisks: [" + strings.Repeat("*a,", 999) + "]", "more than 200000 values"},
+		"aliases":        {laughs, "more than 200000 values"},
+		"an alias cycle": {"summary: &a [*a]", "levels deep"},
+		"a long alias": {"summary: &a " + strings.Repeat("x", 1<<20) + "\nrisks: [" + strings.Repeat("*a,", 999) + "]",
+			"more than 200000 values"},
 		"nested JSON":     {strings.Repeat("[", 5000) + strings.Repeat("]", 5000), "levels deep"},
 		"nested YAML":     {"summary: " + strings.Repeat("{a: ", 400_000), "invalid_artifact"},
 		"tiny values":     {"risks: [" + strings.Repeat("a,", 1_000_000) + "]", "more than 200000 values"},

@@ -85,7 +85,8 @@ func TestAnEditJustAfterPrismsReadIsNotOverwritten(t *testing.T) {
 	p := project(t)
 	step := start(p)
 	editing := p.Spy(`"$BD" "$@" || exit
-		if [ "$1" = query ] && mkdir ../once 2>/dev/null; then "$BD" update ` + step.ID + ` --description "Greet cats too" >/dev/null; fi`)
+		if [ "$1" = query ] && mkdir ../once 2>/dev/null
+		then "$BD" update ` + step.ID + ` --description "Greet cats too" >/dev/null; fi`)
 	editing.Rejected(fault.StaleTicket, step, testkit.Spec)
 	require.Contains(t, p.Next(step.ID).Brief, "Greet cats too")
 }

@@ -23,7 +23,8 @@ func TestADatabaseThatCameWithTheRepositoryRunsNothing(t *testing.T) {
 	p := project(t)
 	step := p.Approved(testkit.Task("touch ../ran"), "--light")
 	p.Bd("close", step.ID+".1")
-	p.Sh("git add --force .beads/embeddeddolt .beads/metadata.json && git commit -qm Ship && mkdir ../elsewhere && git clone -q . ../elsewhere/app")
+	p.Sh("git add --force .beads/embeddeddolt .beads/metadata.json && git commit -qm Ship && mkdir ../elsewhere && " +
+		"git clone -q . ../elsewhere/app")
 	clone := p.In("../elsewhere/app")
 
 	refusal := clone.Refusal(fault.HumanRequired, "", "lifecycle", "next", step.ID)

@@ -32,7 +32,8 @@ func newServer(t *testing.T) *server {
 	require.FileExists(t, os.Getenv("DOLT"), "run `make test-rigs`")
 	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	s := &server{Project: testkit.Empty(t).With("DOLT_DISABLE_EVENT_FLUSH=1"), port: strconv.Itoa(free.Addr().(*net.TCPAddr).Port)}
+	s := &server{Project: testkit.Empty(t).With("DOLT_DISABLE_EVENT_FLUSH=1"),
+		port: strconv.Itoa(free.Addr().(*net.TCPAddr).Port)}
 	require.NoError(t, free.Close())
 	s.Write(s.Home+"/.dolt/config_global.json",
 		`{"metrics.disabled":"true","versioncheck.disabled":"true","user.name":"Dev","user.email":"dev@example.com"}`)
@@ -83,7 +84,8 @@ func exactlyOneWinsAndTheAssigneeStays(t *testing.T, a, b *testkit.Project) {
 	require.Equal(t, same[0].Ticket, same[1].Ticket, "the same artifact twice is no conflict")
 	step = same[0].Step
 	for _, artifact := range []string{
-		"back: {to: specify, reason: Clone %d.}", testkit.Spec + "constraints: Clone %d.", testkit.Design + testkit.Tasks(2) + "risks: Clone %d.",
+		"back: {to: specify, reason: Clone %d.}", testkit.Spec + "constraints: Clone %d.", testkit.Design +
+			testkit.Tasks(2) + "risks: Clone %d.",
 	} {
 		replies := together(2, func(i int) reply { return submit(clones[i], step, fmt.Sprintf(artifact, i)) })
 		won := winner(t, replies)
@@ -101,7 +103,8 @@ func aCloneThatReadTooEarlyLoses(t *testing.T, a, b *testkit.Project) {
 	step := start(a)
 	a.Write("../theirs", testkit.Spec+"constraints: Theirs.")
 	overtaken := b.Spy(fmt.Sprintf(`if [ "$1" = update ] && mkdir %s 2>/dev/null; then
-			(cd %s && env -u BEADS_DIR prism lifecycle submit %s ../theirs) >/dev/null; fi; exec "$BD" "$@"`, a.Path("../once"), a.Dir, step.Ticket))
+			(cd %s && env -u BEADS_DIR prism lifecycle submit %s ../theirs) >/dev/null; fi
+			exec "$BD" "$@"`, a.Path("../once"), a.Dir, step.Ticket))
 	overtaken.Rejected(fault.StaleTicket, step, testkit.Spec+"constraints: Mine.")
 	assert.Contains(t, b.Issue(step.ID).Description, "Theirs.")
 	assert.Empty(t, b.Issue(step.ID).Assignee)
@@ -110,7 +113,8 @@ func aCloneThatReadTooEarlyLoses(t *testing.T, a, b *testkit.Project) {
 func theMarkOfAKilledCloneIsTakenOver(t *testing.T, a, b *testkit.Project) {
 	step := start(a)
 	a.Bd("update", step.ID, "--assignee", "Ann Lee")
-	a.Spy(`case "$*" in *--metadata*) exit 1; esac; exec "$BD" "$@"`).Run(testkit.Spec, "prism", "lifecycle", "submit", step.Ticket)
+	a.Spy(`case "$*" in *--metadata*) exit 1; esac; exec "$BD" "$@"`).Run(testkit.Spec, "prism", "lifecycle", "submit",
+		step.Ticket)
 	require.NotEqual(t, "Ann Lee", b.Issue(step.ID).Assignee)
 	b.Submit(step, testkit.Spec)
 	assert.Equal(t, "Ann Lee", b.Issue(step.ID).Assignee)

@@ -28,7 +28,8 @@ func journal(p *testkit.Project) int64 {
 // oldIssue stores an issue that bd's own clean-up would delete.
 func oldIssue(p *testkit.Project) string {
 	const longAgo = `"2020-01-01T00:00:00Z"`
-	p.Write("../old.jsonl", `{"id":"app-old","title":"Old","issue_type":"task","status":"closed","created_at":`+longAgo+`,"updated_at":`+longAgo+`,"closed_at":`+longAgo+"}\n")
+	p.Write("../old.jsonl", `{"id":"app-old","title":"Old","issue_type":"task","status":"closed","created_at":`+longAgo+
+		`,"updated_at":`+longAgo+`,"closed_at":`+longAgo+"}\n")
 	p.Bd("import", "../old.jsonl")
 	return "app-old"
 }
@@ -62,7 +63,8 @@ func TestAStoreStaysFastAfterFiveThousandTransitions(t *testing.T) {
 	for n := 1; n <= stories; n++ {
 		step := start(p)
 		for i := 1; i < perStory; i++ {
-			artifact := []string{"back: {to: specify, reason: Once more.}", strings.Replace(testkit.Spec, "greeted", fmt.Sprint("greeted ", n, i), 1)}[i%2]
+			artifact := []string{"back: {to: specify, reason: Once more.}",
+				strings.Replace(testkit.Spec, "greeted", fmt.Sprint("greeted ", n, i), 1)}[i%2]
 			cmd := p.Command("prism", "--json", "lifecycle", "submit", step.Ticket)
 			cmd.Stdin = strings.NewReader(artifact)
 			out, err := cmd.Output()
@@ -72,7 +74,8 @@ func TestAStoreStaysFastAfterFiveThousandTransitions(t *testing.T) {
 		}
 		if n == 10 || n%25 == 0 {
 			recent := slices.Sorted(slices.Values(costs[len(costs)-190:]))
-			t.Logf("%d transitions: a submit takes %s of CPU (median), the journal has reached %d MiB", n*perStory, recent[len(recent)/2], longest>>20)
+			t.Logf("%d transitions: a submit takes %s of CPU (median), the journal has reached %d MiB", n*perStory,
+				recent[len(recent)/2], longest>>20)
 		}
 	}
 	assert.Less(t, longest, int64(20<<20))

@@ -92,17 +92,20 @@ func (w *world) planText(id string) string {
 		}
 		slices.Sort(after)
 		if text += fmt.Sprintln(entry.Key, child.Title, entry.Drop); entry.Drop == "" {
-			text += fmt.Sprintln(child.Description, child.Acceptance, child.Design, after, entry.Covers, entry.Check, entry.Manual)
+			text += fmt.Sprintln(child.Description, child.Acceptance, child.Design, after, entry.Covers, entry.Check,
+				entry.Manual)
 		}
 	}
 	return text
 }
 
-// asApproved reports whether a closed item, whose record no longer follows its children, still has the plan that was approved.
+// asApproved reports whether a closed item, whose record no longer follows its children, still has the plan that was
+// approved.
 func (w *world) asApproved(id string) bool {
 	entries := recordOf(w.Store[id].State).Entries
 	for _, issue := range w.Store {
-		if (issue.ParentID == id) != slices.ContainsFunc(entries, func(entry record.Entry) bool { return entry.ID == issue.ID }) {
+		if (issue.ParentID == id) != slices.ContainsFunc(entries,
+			func(entry record.Entry) bool { return entry.ID == issue.ID }) {
 			return false
 		}
 	}
@@ -121,7 +124,8 @@ func (w *world) SeeStep(step view.Step) {
 		broken("no nagging: %s asks again about an approved plan", step.ID)
 	case step.State == view.AtGate && w.approved[step.ID] != "" && !strings.Contains(step.Brief, "What changed since"):
 		broken("no nagging: %s asks again without saying what changed", step.ID)
-	case step.Standing == "finished" && w.asApproved(step.ID) && recordOf(w.Store[step.ID].State).Approval.Digest() != step.Digest:
+	case step.Standing == "finished" && w.asApproved(step.ID) &&
+		recordOf(w.Store[step.ID].State).Approval.Digest() != step.Digest:
 		broken("nothing is lost: %s has another digest now that it is closed", step.ID)
 	case step.State == view.Working && slices.Contains([]string{"apply", "verify", "validation"}, step.Phase):
 		w.requireApproval(step.ID, "is at "+string(step.Step))
