@@ -96,6 +96,7 @@ func splitHunks(patch string) (removed, added string, untouched int) {
 	var minus, plus strings.Builder
 	_, hunks, _ := strings.Cut(patch, "\n@@")
 	_, hunks, _ = strings.Cut(hunks, "\n")
+	var previous byte
 	for line := range strings.Lines(hunks) {
 		switch line[0] {
 		case '+':
@@ -104,7 +105,12 @@ func splitHunks(patch string) (removed, added string, untouched int) {
 			minus.WriteString(line[1:])
 		case ' ':
 			untouched++
+		case '\\':
+			if previous == ' ' { // that line has no ending to change
+				untouched--
+			}
 		}
+		previous = line[0]
 	}
 	return minus.String(), plus.String(), untouched
 }
