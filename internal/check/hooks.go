@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -16,6 +17,7 @@ import (
 	"prism/internal/host"
 	"prism/internal/lists"
 	"prism/internal/local"
+	"prism/internal/prose"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
@@ -47,7 +49,7 @@ func (j *job) hooks(ctx context.Context, order change.HookOrder) error {
 		if err != nil {
 			return err
 		}
-		hooked.Tree, hooked.Rejection = j.Tree.ID, result.Rejection
+		hooked.Tree, hooked.Rejection = j.Tree.ID, withClashes(result)
 		hooked.Message = change.Message(result.Message, j.Job.Item)
 		hooked.Altered, hooked.Verified = lists.Unique(append(hooked.Altered, rewritten...)), j.Job.Scope.Verified
 		if rejection := hooked.Rejection; rejection != nil {
@@ -59,6 +61,17 @@ func (j *job) hooks(ctx context.Context, order change.HookOrder) error {
 	}
 	hooked.At = time.Now()
 	return local.Write(j.cache.Local, hooksFile(order), hooked)
+}
+
+// withClashes is the hooks' rejection. A rewrite that cannot be taken in is one too, or the commit would lack it.
+func withClashes(result git.HookResult) *record.Rejection {
+	if len(result.Clashes) == 0 {
+		return result.Rejection
+	}
+	rejection := cmp.Or(result.Rejection, &record.Rejection{Kind: record.CodeRejected, Hook: "pre-commit"})
+	rejection.Said += "\nPrism: the hooks rewrite " + prose.SomeOf(result.Clashes, 5) +
+		" at or next to a person's uncommitted lines. They can commit those lines, or `prism include` the file."
+	return rejection
 }
 
 // runHooks runs them in the work tree, unless a file of the commit has a person's lines there.

@@ -92,6 +92,8 @@ type HookResult struct {
 	// Rewrites are what the hooks did to the Story's files, and to any other that they staged.
 	// They have been carried over to the work tree.
 	Rewrites []record.Edit
+	// Clashes are the files whose rewrite could not be carried over, since it touches a person's lines.
+	Clashes []string
 }
 
 // RunHooks runs the repository's hooks as `git commit` would, on an index that holds the snapshot and nothing else.
@@ -127,7 +129,7 @@ func (r *Repo) RunHooks(ctx context.Context, run HookRun) (result HookResult, er
 	}
 	staged, err := run.Site.run(ctx, onIndex, "diff-index", "--cached", "-z", commit, "--")
 	if err == nil {
-		result.Rewrites, err = r.takeRewrites(ctx, run, parseRaw(staged))
+		result.Rewrites, result.Clashes, err = r.takeRewrites(ctx, run, parseRaw(staged))
 	}
 	return result, err
 }
@@ -173,7 +175,9 @@ func (r *Repo) runHook(ctx context.Context, command, args []string, in invocatio
 
 // takeRewrites finds what hooks did to the Story's files, on disk or else in the index, and makes the work tree agree.
 // What is left out stays so, whatever they staged.
-func (r *Repo) takeRewrites(ctx context.Context, run HookRun, staged []record.Edit) ([]record.Edit, error) {
+func (r *Repo) takeRewrites(
+	ctx context.Context, run HookRun, staged []record.Edit,
+) (rewrites []record.Edit, clashes []string, err error) {
 	before, after := map[string]version{}, map[string]version{}
 	for _, edit := range run.Tree.Uncommitted() {
 		before[edit.Path], after[edit.Path] = edit.To, edit.To
@@ -194,9 +198,8 @@ func (r *Repo) takeRewrites(ctx context.Context, run HookRun, staged []record.Ed
 	atSite, err := site.onDisk(ctx, before)
 	here, hereErr := r.onDisk(ctx, before)
 	if err = errors.Join(err, hereErr); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var rewrites []record.Edit
 	for _, file := range sortedKeys(before) {
 		edit := record.Edit{Path: file, From: before[file], To: atSite[file]}
 		if edit.To == edit.From {
@@ -205,12 +208,31 @@ func (r *Repo) takeRewrites(ctx context.Context, run HookRun, staged []record.Ed
 		if edit.To == edit.From {
 			continue
 		}
-		rewrites = append(rewrites, edit)
-		if wanted, clean := r.merge(ctx, here[file], edit.From, edit.To); clean && wanted != here[file] {
+		if run.Site != r {
+			err = errors.Join(err, r.takeObject(ctx, &site, edit))
+		}
+		wanted, clean := r.merge(ctx, here[file], edit.From, edit.To)
+		if !clean {
+			clashes = append(clashes, file)
+			continue
+		}
+		if rewrites = append(rewrites, edit); wanted != here[file] {
 			err = errors.Join(err, r.writeFile(ctx, file, wanted))
 		}
 	}
-	return rewrites, err
+	return rewrites, clashes, err
+}
+
+// takeObject stores here what a hook has written in a copy. If the hook staged it, only the copy has its object.
+func (r *Repo) takeObject(ctx context.Context, site *Repo, edit record.Edit) error {
+	content, err := site.Content(ctx, edit.To)
+	if err != nil || edit.To == "" {
+		return err
+	}
+	// Git LFS keeps a file's content as it cleans it. This fails if the file is only in the index.
+	_, _ = r.read(ctx, "hash-object", "--path", edit.Path, "--", filepath.Join(site.Root, edit.Path))
+	_, err = r.store(ctx, string(content.Data))
+	return err
 }
 
 // writeFile gives a file of the work tree a version.

@@ -105,11 +105,16 @@ func Empty(t testing.TB) *Project {
 		"BD_DISABLE_METRICS=1", "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8", mark,
 	}, goCaches()...)
 	require.NoError(t, os.MkdirAll(p.Dir, 0o755))
+	p.initGit()
+	return p
+}
+
+func (p *Project) initGit() {
+	p.T.Helper()
 	p.Write(filepath.Join(p.Home, ".gitconfig"),
 		"[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n"+
 			"[protocol \"file\"]\nallow = always\n[gc]\nauto = 0\n")
 	p.Git("init", "--quiet")
-	return p
 }
 
 var template struct {
