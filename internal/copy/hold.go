@@ -24,6 +24,8 @@ const stateFile = "state.json"
 type state struct {
 	// Dependencies maps each to its stamp when it was copied.
 	Dependencies map[string]string `json:"dependencies"`
+	// Lockfiles identifies those that the work tree had then.
+	Lockfiles string `json:"lockfiles"`
 	// Setup identifies the commands that have prepared the copy, and Made lists what they made.
 	Setup  string   `json:"setup"`
 	Made   []string `json:"made"`
@@ -57,7 +59,12 @@ type Content struct {
 // Hold moves the copy to some content, writing only what differs. What earlier runs have left is removed,
 // since output outlives its source.
 func (s *Scratch) Hold(ctx context.Context, content Content) error {
-	err := s.hold(ctx, content)
+	inner, err := s.InnerDependencies(ctx)
+	if err != nil {
+		return err
+	}
+	content.Of.Dependencies = slices.Concat(content.Of.Dependencies, inner)
+	err = s.hold(ctx, content)
 	if err != nil && ctx.Err() == nil { // a check, or a kill, may have left anything there
 		s.state, s.synced = state{Dependencies: map[string]string{}}, false
 		if err = errors.Join(s.saveState(), removeAll(s.Root), os.MkdirAll(s.Root, 0o700)); err == nil {
@@ -136,6 +143,15 @@ func (s *Scratch) clean(entry string, kept []string) (err error) {
 
 func (s *Scratch) syncDependencies(ctx context.Context, of git.Snapshot) error {
 	locks := s.lockfiles()
+	if locks != s.state.Lockfiles {
+		// Some installers give every file one fixed time, so that nothing shows which of them are new.
+		for dependency := range s.state.Dependencies {
+			if err := s.remove(dependency); err != nil {
+				return err
+			}
+		}
+		s.state.Lockfiles = locks
+	}
 	for _, dependency := range of.Dependencies {
 		var leftOut []string
 		for _, left := range of.Extras() {
@@ -143,7 +159,7 @@ func (s *Scratch) syncDependencies(ctx context.Context, of git.Snapshot) error {
 				leftOut = append(leftOut, left.Path)
 			}
 		}
-		stamp := local.Key(append(leftOut, locks, stampOf(filepath.Join(s.origin.Root, dependency)))...)
+		stamp := local.Key(append(leftOut, stampOf(filepath.Join(s.origin.Root, dependency)))...)
 		if _, gone := os.Lstat(filepath.Join(s.Root, dependency)); gone == nil && stamp == s.state.Dependencies[dependency] {
 			continue
 		}
@@ -199,16 +215,4 @@ func (s *Scratch) SetUp(ctx context.Context, commands []string, run func(command
 		s.state.Setup = stamp
 	}
 	return errors.Join(err, s.saveState())
-}
-
-// Variables are those of an environment that name the work tree, such as an active venv's, made to name the copy.
-func (s *Scratch) Variables(environ []string) (moved []string) {
-	for _, variable := range environ {
-		name, _, _ := strings.Cut(variable, "=")
-		isOwn := name == "HOME" || strings.HasPrefix(name, "PRISM_") || strings.HasPrefix(name, "BEADS_")
-		if relocated := s.relocate(variable); relocated != variable && !isOwn {
-			moved = append(moved, relocated)
-		}
-	}
-	return moved
 }

@@ -86,7 +86,7 @@ func (s *Scratch) mirrorEntry(ctx context.Context, file string, without map[stri
 	target, absent := os.Lstat(to)
 	wanted := gone == nil && !without[file]
 	alike := wanted && absent == nil && source.Mode().Type() == target.Mode().Type()
-	if alike && source.Mode().IsRegular() && source.Mode() == target.Mode() && source.ModTime().Equal(target.ModTime()) {
+	if alike && isCurrent(file, source, target) {
 		return nil
 	}
 	if absent == nil && (!alike || !source.IsDir()) {
@@ -106,6 +106,12 @@ func (s *Scratch) mirrorEntry(ctx context.Context, file string, without map[stri
 	default:
 		return nil
 	}
+}
+
+// isCurrent reports whether a file's copy need not be made again. One that names the copy has another size.
+func isCurrent(file string, source, target fs.FileInfo) bool {
+	return source.Mode().IsRegular() && source.Mode() == target.Mode() && source.ModTime().Equal(target.ModTime()) &&
+		(source.Size() == target.Size() || holdsPaths().MatchString(file))
 }
 
 func (s *Scratch) mirrorFolder(ctx context.Context, folder string, without map[string]bool) error {

@@ -12,6 +12,7 @@ import (
 
 	"prism/internal/lists"
 	"prism/internal/prose"
+	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
 
@@ -28,8 +29,8 @@ func (r *Repo) CheckoutAt(root string) Checkout {
 	return Checkout{&Repo{Root: root, Main: root, GitDir: gitDir, Common: gitDir, Local: r.Local}, r}
 }
 
-// offline keeps git from downloading what a partial clone left out, and from running the repository's hooks.
-var offline = []string{"-c", "protocol.allow=never", "-c", "core.hooksPath=" + os.DevNull}
+// offline keeps git from downloading what a partial clone left out, whichever protocols its settings allow.
+var offline = invocation{env: []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"}}
 
 // Move makes the checkout hold a tree, writing only the files that differ. Its HEAD, on a branch of the same name
 // as the snapshot's, is a commit of that tree. If the change is to be uncommitted, it is the snapshot's own HEAD.
@@ -43,8 +44,7 @@ func (c Checkout) Move(ctx context.Context, tree string, on record.Mark, uncommi
 	if err := c.writeGitFolder(ctx, head, on.Branch, len(tree)); err != nil {
 		return err
 	}
-	in := invocation{env: []string{"GIT_NO_LAZY_FETCH=1"}}
-	if _, err = c.run(ctx, in, append(slices.Clone(offline), "read-tree", "--reset", "-u", tree)...); err != nil {
+	if _, err = c.run(ctx, offline, "-c", "core.hooksPath="+os.DevNull, "read-tree", "--reset", "-u", tree); err != nil {
 		return err
 	}
 	submodules := c.submodules(ctx)
@@ -128,6 +128,21 @@ func (c Checkout) Untracked(ctx context.Context) ([]string, error) {
 		}
 	}
 	return untracked, err
+}
+
+// InnerDependencies lists those of the work tree's submodules, into which a snapshot looks only when they are dirty.
+func (c Checkout) InnerDependencies(ctx context.Context) (dependencies []string, err error) {
+	for folder, inner := range c.submodules(ctx) {
+		tree, err := inner.origin.Snapshot(ctx, change.Scope{})
+		deeper, deeperErr := inner.InnerDependencies(ctx)
+		if err = errors.Join(err, deeperErr); err != nil {
+			return nil, err
+		}
+		for _, dependency := range append(tree.Dependencies, deeper...) {
+			dependencies = append(dependencies, path.Join(folder, dependency))
+		}
+	}
+	return dependencies, nil
 }
 
 // submodules has a checkout for each submodule that the work tree has filled, by its folder.
