@@ -68,7 +68,7 @@ func (d *decision) misplaced(it *item.Item) *blocker.Blocker {
 	switch place, work := d.facts.Place(), it.Record.Work; {
 	case work.Root != place.Root:
 		return blocker.InOtherWorkTree(it.ID, work.Root, d.facts.Exists(work.Root))
-	case work.Branch != place.Branch:
+	case work.Branch != place.Branch && (!place.Jujutsu || place.Branch != ""):
 		return blocker.OnOtherBranch(it.ID, work.Mark, place.Branch)
 	default:
 		return nil

@@ -80,6 +80,16 @@ func TestACheckThatNoCopyCanRunExcusesNoOther(t *testing.T) {
 	assert.NotNil(t, s.try("test -f ../neighbour", "grep -q person theirs").Rejection)
 }
 
+func TestToolsThatIgnoreThemselvesAreNotLeftOut(t *testing.T) {
+	s := begin(t)
+	s.Sh("mkdir -p env/bin .jj/repo && echo '*' | tee env/.gitignore > .jj/.gitignore")
+	s.Sh("touch env/pyvenv.cfg env/bin/tool .jj/repo/store")
+	assert.Empty(t, s.snapshot().LeftOutAs(record.Ignored))
+	trial := s.try("test -f env/bin/tool && test ! -e .jj")
+	assert.Nil(t, trial.Rejection)
+	assert.Empty(t, trial.Beside)
+}
+
 func TestSetupPreparesTheCopyAlone(t *testing.T) {
 	s := begin(t)
 	s.scope.Setup = []string{"touch made"}

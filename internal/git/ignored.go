@@ -23,7 +23,7 @@ const (
 // sortIgnored tells the ignored files that were made during the Story from those that the project had.
 func (s *sorter) sortIgnored(entries []string) {
 	s.Ignored = []string{}
-	for _, entry := range entries {
+	for _, entry := range wholeEnvironments(entries) {
 		role, _ := change.WellKnown(entry, true)
 		if _, err := s.lstat(path.Join(entry, "pyvenv.cfg")); err == nil {
 			role = change.Dependencies // a Python environment, by whatever name
@@ -76,6 +76,16 @@ func (s *sorter) wasUnseen(file string) bool {
 	}
 	info, err := s.lstat(file)
 	return err == nil && !s.writtenSinceBase(info)
+}
+
+// wholeEnvironments puts a Python environment in place of its parts. Git lists those if it ignores itself.
+func wholeEnvironments(entries []string) []string {
+	for _, entry := range entries {
+		if folder := path.Dir(entry); path.Base(entry) == "pyvenv.cfg" && folder != "." {
+			entries = append(lists.Filter(entries, func(each string) bool { return path.Dir(each) != folder }), folder)
+		}
+	}
+	return entries
 }
 
 // isNew reports whether an ignored file or folder was not there, or not ignored, when the Story began.

@@ -18,6 +18,8 @@ func (r *Repo) Place(ctx context.Context) change.Place {
 		ref, _ = r.read(ctx, "symbolic-ref", "--quiet", "HEAD") // it fails on a detached HEAD
 	}
 	place := change.Place{Root: r.Root, Project: r.Project(), Operation: r.operation()}
+	_, plain := r.lstat(".jj")
+	place.Jujutsu = plain == nil
 	if branch, attached := strings.CutPrefix(ref, "refs/heads/"); attached {
 		place.Branch = strings.TrimSpace(branch)
 	}

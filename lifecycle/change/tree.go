@@ -15,6 +15,8 @@ type Place struct {
 	Project string
 	// Branch is empty on a detached HEAD.
 	Branch string
+	// Jujutsu is set if that shares the work tree. It detaches HEAD as a matter of course.
+	Jujutsu bool
 	// Operation is the git command that is under way, such as "merge" or "rebase", if any is.
 	Operation string
 }

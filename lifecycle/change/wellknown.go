@@ -30,11 +30,11 @@ var (
 	dependencyNames = []string{"node_modules", ".venv", ".pnpm-store", "__pypackages__", ".pixi", ".terraform"}
 	cacheNames      = []string{
 		"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".nox", ".coverage",
-		".nyc_output", ".eslintcache", ".gradle", ".DS_Store",
+		".nyc_output", ".eslintcache", ".gradle", ".DS_Store", ".jj",
 	}
 	ignoredDependencyNames = []string{"venv", "vendor", "Pods", ".yarn", ".bundle", "deps", "bower_components"}
 	ignoredCacheNames      = []string{
-		".cache", ".turbo", ".parcel-cache", "coverage", "htmlcov", ".idea", ".vscode", ".jj", ".direnv",
+		".cache", ".turbo", ".parcel-cache", "coverage", "htmlcov", ".idea", ".vscode", ".direnv",
 	}
 	ignoredCacheEndings = []string{".pyc", ".o", ".class", ".tsbuildinfo", ".swp", "~"}
 	outputNames         = []string{"target", "build", "_build", "dist", "out", "obj", ".next", ".nuxt", ".svelte-kit"}
