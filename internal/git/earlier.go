@@ -31,6 +31,9 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 	}
 	stashed := sync.OnceValue(func() map[string]bool { return s.stashedSince(ctx, *base) })
 	s.Beneath = s.verifiedBeneath()
+	if err := s.sortRenamed(ctx, paths, moved); err != nil {
+		return err
+	}
 	undone := map[string]version{}
 	for _, file := range sortedKeys(base.Modified) {
 		dirty, isDirty := s.Dirty[file]
