@@ -24,9 +24,10 @@ const gitDeadline = 15 * time.Minute
 
 // Environ is this process's environment without the variables by which a git hook would point git elsewhere.
 func Environ() []string {
+	pointers := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}
 	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"}, name)
+		return slices.Contains(pointers, name)
 	})
 }
 

@@ -41,10 +41,12 @@ func (r *Repo) Ignores(ctx context.Context, path, excludesFile string) bool {
 	return ignored != ""
 }
 
-// mayTrack is false if a path is surely not in the index, which spells every path out unless it is of version 4 or split.
+// mayTrack is false if a path is surely not in the index, which spells every path out
+// unless it is of version 4 or split.
 func (r *Repo) mayTrack(path string) bool {
 	index, _ := os.ReadFile(filepath.Join(r.GitDir, "index"))
 	shared, _ := filepath.Glob(filepath.Join(r.GitDir, "sharedindex.*"))
-	spelled := bytes.HasPrefix(index, []byte("DIRC\x00\x00\x00\x02")) || bytes.HasPrefix(index, []byte("DIRC\x00\x00\x00\x03"))
+	spelled := bytes.HasPrefix(index, []byte("DIRC\x00\x00\x00\x02")) ||
+		bytes.HasPrefix(index, []byte("DIRC\x00\x00\x00\x03"))
 	return !spelled || len(shared) > 0 || bytes.Contains(index, []byte(path))
 }

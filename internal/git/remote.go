@@ -19,7 +19,11 @@ func Clone(ctx context.Context, address, dir string) (*Repo, error) {
 func (r *Repo) Publish(ctx context.Context, message, branch string) (string, error) {
 	current, err := r.read(ctx, "symbolic-ref", "--short", "HEAD")
 	branch = cmp.Or(branch, strings.TrimSpace(current))
-	commands := [][]string{{"add", "--all", "--force"}, {"commit", "--quiet", "--message", message}, {"push", "--quiet", "origin", "HEAD:refs/heads/" + branch}}
+	commands := [][]string{
+		{"add", "--all", "--force"},
+		{"commit", "--quiet", "--message", message},
+		{"push", "--quiet", "origin", "HEAD:refs/heads/" + branch},
+	}
 	if changes, _ := r.read(ctx, "status", "--porcelain", "--ignored"); changes == "" {
 		commands = nil // the origin has all of it
 	}
