@@ -80,8 +80,9 @@ test-browser: tools $(TSC) ## The dashboard in Chromium, and its scripts' types.
 test-release: tools release ## The archives, and a Story after each way to install. Needs what test-hosts does, man, unzip, bash-completion
 	PRISM_TEST_TOOLS=$(TOOLS) $(TEST) -tags release ./internal/release
 
-test-long: tools ## All that internal/test/promises otherwise samples, or the tests in RUN; SHARD=2/4 takes a part
-	go test -count=1 -v -timeout 3h -run '$(or $(RUN),.)' ./internal/test/promises -long -shard '$(or $(SHARD),1/1)'
+test-long: tools ## All that internal/test/promises and commits otherwise sample, or the tests in RUN; SHARD=2/4 takes a part
+	go test -count=1 -v -timeout 3h -run '$(or $(RUN),.)' ./internal/test/promises ./internal/test/commits \
+		-long -shard '$(or $(SHARD),1/1)'
 
 lint: $(LINT) ## go vet and golangci-lint, with every build tag
 	go vet -tags '$(TAGS)' ./...

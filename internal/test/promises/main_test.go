@@ -38,19 +38,13 @@ func scale(usual, inLongMode int) int {
 var shard = flag.String("shard", "1/1", "of a long run, play only the Nth of so many parts, as in 2/8")
 
 func shardCount(t *testing.T) int {
-	_, count := shardOf(t)
+	_, count := testkit.Shard(t, *shard)
 	return count
-}
-
-func shardOf(t *testing.T) (nth, count int) {
-	_, err := fmt.Sscanf(*shard, "%d/%d", &nth, &count)
-	require.True(t, err == nil && 0 < nth && nth <= count, "-shard takes the form 2/8")
-	return nth, count
 }
 
 // seeds are this shard's, which no other has. They have no end.
 func seeds(t *testing.T) iter.Seq[int] {
-	nth, count := shardOf(t)
+	nth, count := testkit.Shard(t, *shard)
 	return func(yield func(int) bool) {
 		for seed := nth; yield(seed); {
 			seed += count

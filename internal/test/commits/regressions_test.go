@@ -1,0 +1,43 @@
+package commits
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// Each of these games once broke a rule. A move is made on the first tracked file.
+func TestGamesThatOnceWentWrong(t *testing.T) {
+	for name, script := range map[string]struct{ earlier, story, later string }{
+		"a renamed file keeps the person's lines": {earlier: "person edits", story: "agent renames"},
+		"a renamed untracked file stays the person's": {
+			earlier: "person creates", story: "agent renames the person's file",
+		},
+		"a file that is no longer ignored stays the person's": {
+			earlier: "person has ignored files", story: "agent ignores less",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(t, 1)
+			if script.later != "" {
+				g.configure("proof: off", "commit: never")
+			}
+			g.follow(earlierMoves, script.earlier)
+			g.begin()
+			g.follow(storyMoves, script.story)
+			g.finish(func() { g.follow(laterMoves, script.later) })
+			g.mustHold()
+			assert.Positive(t, cmp.Or(g.tally[committed], g.tally[committedLater]))
+		})
+	}
+}
+
+// follow makes some moves, whose names are joined by commas.
+func (g *game) follow(moves map[string]move, names string) {
+	for name := range strings.SplitSeq(names, ", ") {
+		require.True(g.t, name == "" || g.make(moves[name], name, tracked[0]), name)
+	}
+}
