@@ -141,7 +141,7 @@ func addedLineNumbers(patch string) (numbers []int) {
 				numbers = append(numbers, next)
 			}
 			next++
-		} else if next > 0 && line[0] == ' ' {
+		} else if next > 0 && (line[0] == ' ' || line == "\n") {
 			next++
 		}
 	}

@@ -128,7 +128,7 @@ func verdict(v view.Item, outcome record.Outcome) []section {
 		}),
 		bullets("Left out", outcome.LeftOut, stringerLine),
 		bullets("Checked only in the work tree, beside", outcome.Beside, stringerLine),
-		bullets("Faults that no test noticed", view.Unnoticed(v.Children), func(f record.Fault) string {
+		bullets("Faults that no test noticed", v.Unnoticed, func(f record.Fault) string {
 			return markdown.Span(fmt.Sprintf("%s:%d", f.Path, f.Line)) + " " + markdown.Span(f.Before) +
 				prose.When(f.After == "", " removed") + prose.When(f.After != "", " → "+markdown.Span(f.After))
 		}),

@@ -26,6 +26,8 @@ type Item struct {
 	Trace    []TraceRow `json:"trace"`
 	// Checks are those for the whole item.
 	Checks []FinalCheck `json:"checks"`
+	// Unnoticed are the faults with which its Tasks' checks still pass.
+	Unnoticed []record.Fault `json:"unnoticed,omitempty"`
 	// Skips are the project's checks that the plan leaves out.
 	Skips []record.Skip `json:"skips,omitempty"`
 	// Approval is set while one holds.
@@ -55,7 +57,8 @@ func ItemOf(it *item.Item) Item {
 		Checks: lists.Map(it.Record.Checks, func(check record.Check) FinalCheck {
 			return FinalCheck{check, finalResult(it, check)}
 		}),
-		Skips: it.Record.Skips, Questions: it.Record.Questions, Feedback: it.Record.Feedback,
+		Unnoticed: unnoticedIn(lists.Map(it.Live(), ChildOf)),
+		Skips:     it.Record.Skips, Questions: it.Record.Questions, Feedback: it.Record.Feedback,
 		Findings: lists.Strings(it.Subject().Record.Findings), History: HistoryOf(it),
 		Requirements: RequirementsOf(it, nil), Outcome: it.Record.Outcome, Earlier: it.Record.Earlier,
 	}

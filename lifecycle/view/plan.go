@@ -101,8 +101,7 @@ func faultsLine(faults *record.Faults) string {
 	return "faults: " + faults.String() + prose.When(faults.OutOfTime, ", until time ran out")
 }
 
-// Unnoticed lists the faults with which some Tasks' checks still pass.
-func Unnoticed(tasks []Child) (faults []record.Fault) {
+func unnoticedIn(tasks []Child) (faults []record.Fault) {
 	for _, task := range tasks {
 		if found := task.Proof().Faults; found != nil {
 			faults = append(faults, found.Unnoticed...)

@@ -61,6 +61,7 @@ function childCard(item, child) {
       child.covers && fact("Covers", inline(child.covers.join(", "))),
       child.after && fact("After", inline(child.after.join(", "))),
       child.check && fact("Check", checkLine(child.check)),
+      child.unproven && fact("May close unproven", h("mark", "", child.unproven)),
       child.manual && fact(child.check ? "Manual check" : "Manual check only", h("mark", "", child.manual))));
 }
 
@@ -74,7 +75,11 @@ export function proofTab(item) {
     h("td", row.proven ? "proven" : "unproven", row.result))));
   return [
     panel("From requirement to proof", table(["Requirement", childOf(item), "Check", "Result"], rows),
-      item.type === "story" && h("p", "hint", "A Task is proven when its check passes with the change, fails without it, and notices a fault planted in it.")),
+      item.type === "story" && h("p", "hint",
+        "A Task is proven when its check passes with the change, fails without it, and notices a fault planted in it.")),
+    item.unnoticed && panel("Faults that no test noticed", table(["Where", "The line", "The fault"],
+      item.unnoticed.map(({ path, line, before, after }) => h("tr", "", h("td", "", `${path}:${line}`),
+        h("td", "", h("code", "", before)), h("td", "", after ? h("code", "", after) : "removed"))))),
     item.checks.length > 0 && panel("Checks at the end", table(["Check", "Result"], item.checks.map((check) =>
       h("tr", "", h("td", "", checkLine(check)), h("td", check.result === "passed" ? "proven" : "unproven", check.result))))),
     item.skips && panel("The project's checks that this plan skips", table(["Check", "Reason"],

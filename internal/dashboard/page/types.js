@@ -41,6 +41,7 @@
  * @property {string[]} [after]
  * @property {Check} [check]
  * @property {string} [manual]
+ * @property {string} [unproven]
  * @property {string} [drop]
  * @property {string} standing
  * @property {boolean} open
@@ -64,6 +65,7 @@
  * @property {TraceRow[]?} trace
  * @property {(Check & {result: string})[]} checks
  * @property {{check: string, reason: string}[]} [skips]
+ * @property {{path: string, line: number, before: string, after: string}[]} [unnoticed]
  * @property {{by: string, at: string, channel: string}} [approval]
  * @property {Gate} [gate]
  * @property {{text: string, answer?: string}[]?} questions

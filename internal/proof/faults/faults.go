@@ -45,8 +45,8 @@ func (f Fault) Blunt() bool {
 	return slices.Contains([]kind{neverTaken, removal, flip, result}, f.kind)
 }
 
-// longestLine is the length beyond which a line is taken for data or minified code.
-const longestLine = 400
+// Beyond these sizes, a line or a file is taken for data or minified code.
+const longestLine, largestFile = 400, 512 << 10
 
 var (
 	generated  = prose.Pattern(`(?i)\A(?:.*\n){0,9}\W*(?:code generated .*do not edit|@generated|auto-?generated)`)
@@ -79,7 +79,7 @@ func Choose(files []File) []Fault {
 
 // inFile lists the faults of one file by kind.
 func inFile(file File) []Fault {
-	if !Covers(file.Path) || generated().MatchString(file.Text) {
+	if !Covers(file.Path) || len(file.Text) > largestFile || generated().MatchString(file.Text) {
 		return nil
 	}
 	src := read(file.Text, languageOf(file.Path))
