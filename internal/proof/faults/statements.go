@@ -26,7 +26,7 @@ func (s *source) condition(keyword int) (from, limit int) {
 // conditions makes a branch be taken never, or always. Loops are left alone, since they would not end.
 func (s *source) conditions(i int) []edit {
 	if s.in(scripts|java) && s.is(i, "?") && s.at(i-1).endsValue() && !s.touchesPrevious(i) && !s.touchesPrevious(i+1) {
-		return []edit{s.replace(neverTaken, i, i+1, "&& false ?")}
+		return []edit{s.replace(neverTaken, i, i+1, "&& false ?"), s.replace(alwaysTaken, i, i+1, "|| true ?")}
 	}
 	if !s.is(i, "if elif") || s.is(i-1, ".") {
 		return nil
