@@ -90,6 +90,14 @@ func TestToolsThatIgnoreThemselvesAreNotLeftOut(t *testing.T) {
 	assert.Empty(t, trial.Beside)
 }
 
+func TestAProjectWithoutSettingsIsStillAnother(t *testing.T) {
+	s := begin(t)
+	s.Sh("mkdir -p other/.prism/local other/.beads plain/.beads && touch other/work plain/work")
+	tree := s.snapshot()
+	assert.Contains(t, tree.Dirty, "plain/work")
+	assert.NotContains(t, tree.Dirty, "other/work")
+}
+
 func TestSetupPreparesTheCopyAlone(t *testing.T) {
 	s := begin(t)
 	s.scope.Setup = []string{"touch made"}

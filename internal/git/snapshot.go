@@ -153,9 +153,9 @@ func (s *sorter) projectOf(folder string) string {
 	if project, known := s.projects[folder]; known {
 		return project
 	}
-	_, noSettings := s.lstat(path.Join(folder, ".prism", "config.yaml"))
+	has := func(name string) bool { _, err := s.lstat(path.Join(folder, name)); return err == nil }
 	switch {
-	case folder == s.Project() || noSettings == nil:
+	case folder == s.Project() || has(".prism/config.yaml") || has(".prism/local") && has(".beads"):
 		s.projects[folder] = folder
 	case folder != ".":
 		s.projects[folder] = s.projectOf(path.Dir(folder))
