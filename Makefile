@@ -60,7 +60,7 @@ help: ## List these targets
 test: tools ## All that needs only Go, git, make and a C compiler
 	$(TEST) ./...
 
-test-tooling: tools ## Proof on Python, Node and Rust projects, and signatures against OpenSSH. Needs python3, node, cargo, ssh-keygen
+test-tooling: tools ## Proof, commits and signatures with real tools. Needs python3, node, cargo, ssh-keygen, pre-commit, git-lfs
 	$(TEST) -tags tooling -run Tooling ./internal/test/e2e
 
 test-rigs: tools $(DOLT) ## Clones that share a Dolt server, and a full disk. Needs Linux user namespaces
