@@ -154,7 +154,7 @@ var holdsPaths = prose.Pattern(
 func (s *Scratch) copyFile(file string, info fs.FileInfo) error {
 	source, err := os.Open(filepath.Join(s.origin.Root, file))
 	if err != nil {
-		return nil //nolint:nilerr // see mirror
+		return nil // see mirror
 	}
 	defer source.Close()
 	var content io.Reader = source
