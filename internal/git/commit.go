@@ -137,7 +137,13 @@ func (r *Repo) stagedAfterCommit(ctx context.Context, dirty Dirty) version {
 	if !dirty.Shared || !dirty.Staged {
 		return dirty.Now
 	}
-	merged, _ := r.merge(ctx, dirty.Now, dirty.AtHead, dirty.InIndex)
+	merged, clean := r.merge(ctx, dirty.Now, dirty.AtHead, dirty.InIndex)
+	if !clean && dirty.Restaged { // or the person's next commit would undo the Story's last edit
+		merged, _ = r.merge(ctx, dirty.InIndex, dirty.AtHead, dirty.Now)
+	}
+	if merged == dirty.Now {
+		return merged
+	}
 	if content, err := r.Content(ctx, merged); err == nil && isFile(merged) {
 		if _, err = r.run(ctx, invocation{stdin: string(content.Data)}, "hash-object", "-w", "--stdin"); err == nil {
 			return merged

@@ -49,6 +49,8 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 		// What the file would hold today without the Story. A pull may have changed it, or a commit taken the edit.
 		theirs, _ := s.merge(ctx, earlier, atBase, dirty.AtHead)
 		p, own := paths[file], dirty.Now
+		staged, inPart := base.Staged[file]
+		dirty.Restaged = dirty.Staged && dirty.InIndex != earlier && (!inPart || dirty.InIndex != staged)
 		switch {
 		case theirs == dirty.AtHead || theirs != dirty.Now && stashed()[file] && !s.holds(ctx, dirty, theirs):
 			dirty.Shared = earlier == atBase // then the person's edit was only in the index
@@ -61,7 +63,8 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 			if own, clean = s.merge(ctx, dirty.AtHead, theirs, dirty.Now); !clean {
 				p.Earlier = record.Overlap
 			} else if p.Earlier = record.EarlierLines; own == dirty.Now {
-				s.Lost = append(s.Lost, file)
+				dirty.Shared = dirty.Staged && !dirty.Restaged // the index has the last copy of the person's edit
+				s.Dirty[file], s.Lost = dirty, append(s.Lost, file)
 				continue
 			}
 		}

@@ -165,13 +165,16 @@ func (s *sorter) projectOf(folder string) string {
 
 // finish writes the tree.
 func (s *sorter) finish(ctx context.Context) (Snapshot, error) {
-	s.Mark.Modified = map[string]version{}
+	s.Mark.Modified, s.Mark.Staged = map[string]version{}, map[string]version{}
 	for file, dirty := range s.Dirty {
 		if dirty.Now == dirty.AtHead && !dirty.Staged {
 			delete(s.Dirty, file)
 			continue
 		}
 		s.Mark.Modified[file] = s.withExecutableBit(ctx, file)
+		if s.scope.Base == nil && dirty.Staged && dirty.InIndex != dirty.Now {
+			s.Mark.Staged[file] = dirty.InIndex
+		}
 	}
 	overlay := maps.Clone(s.Mark.Modified)
 	for _, folder := range ownFolders {

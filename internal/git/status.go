@@ -41,6 +41,8 @@ type Dirty struct {
 	Staged    bool    `json:"staged,omitempty"`
 	// Shared marks a file that also holds a person's edits, on disk or in the index. Now does not have them.
 	Shared bool `json:"shared,omitempty"`
+	// Restaged marks a file that was staged during the Story, so the index may have an older state of its lines.
+	Restaged bool `json:"restaged,omitempty"`
 	// Unfinished marks a submodule with uncommitted work inside.
 	Unfinished bool `json:"unfinished,omitempty"`
 	// mode is the one that git would record, if it has an opinion.

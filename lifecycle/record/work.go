@@ -19,6 +19,8 @@ type Mark struct {
 	At     time.Time `json:"at"`
 	// Modified maps each path that differs from Head to its git mode and object, or to "" if deleted.
 	Modified map[string]string `json:"modified,omitempty"`
+	// Staged holds the index's version of each path where that is neither Head's nor the file's. Only a base has it.
+	Staged map[string]string `json:"staged,omitempty"`
 	// Ignored lists what git ignored or Prism left out, dependencies and caches aside. It is nil if that is not known.
 	Ignored []string `json:"ignored,omitzero"`
 	// Earlier lists the branches that the work was on before Branch.
