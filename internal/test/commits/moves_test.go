@@ -30,6 +30,7 @@ var earlierMoves = map[string]move{
 		}
 		g.stage(file)
 		g.write(file, before)
+		g.onlyStaged[file] = true
 		return true
 	},
 	"person creates": func(g *game, _ string) bool { return g.personCreates("notes.txt") },
@@ -67,9 +68,16 @@ var storyMoves = map[string]move{
 	"agent edits":                   func(g *game, file string) bool { return g.agentEdits(file, storysLine) },
 	"agent edits the person's line": func(g *game, file string) bool { return g.agentEdits(file, personsLine) },
 	"agent edits the person's file": func(g *game, _ string) bool { return g.agentEdits(g.oneOf(g.persons), storysLine) },
-	"agent creates":                 func(g *game, _ string) bool { return g.agentCreates("lib/" + g.name("txt")) },
-	"agent creates an ignored file": func(g *game, _ string) bool { return g.agentCreatesAside(g.name("gen")) },
-	"agent adds to ignored data":    func(g *game, _ string) bool { return g.agentCreatesAside("data/" + g.name("csv")) },
+	"agent overwrites": func(g *game, file string) bool {
+		return g.isFile(file) && file != g.pulled && g.agentCreates(file)
+	},
+	"agent stages and edits again": func(g *game, file string) bool {
+		return g.agentEdits(file, storysLine) && g.stage(file) && g.agentEdits(file, storysLine)
+	},
+	"agent deletes the person's file": func(g *game, _ string) bool { return g.agentDeletes(g.oneOf(g.persons)) },
+	"agent creates":                   func(g *game, _ string) bool { return g.agentCreates("lib/" + g.name("txt")) },
+	"agent creates an ignored file":   func(g *game, _ string) bool { return g.agentCreatesAside(g.name("gen")) },
+	"agent adds to ignored data":      func(g *game, _ string) bool { return g.agentCreatesAside("data/" + g.name("csv")) },
 	"agent creates and excludes": func(g *game, _ string) bool {
 		file := g.name("txt")
 		g.toExclude = append(g.toExclude, file)
@@ -94,11 +102,7 @@ var storyMoves = map[string]move{
 		g.needs = append(g.needs, need{"report", "-", checksReport})
 		return true
 	},
-	"agent deletes": func(g *game, file string) bool {
-		g.agents[file] = true
-		g.remove(file)
-		return true
-	},
+	"agent deletes":                   (*game).agentDeletes,
 	"agent renames":                   (*game).agentRenames,
 	"agent renames the person's file": func(g *game, _ string) bool { return g.agentRenames(g.oneOf(g.persons)) },
 	"agent puts a folder for a file": func(g *game, file string) bool {
@@ -277,6 +281,12 @@ func (g *game) agentCreates(file string) bool {
 func (g *game) agentCreatesAside(file string) bool {
 	g.aside[file] = true
 	return g.agentCreates(file)
+}
+
+func (g *game) agentDeletes(file string) bool {
+	g.agents[file] = true
+	g.remove(file)
+	return true
 }
 
 func (g *game) agentRenames(file string) bool {

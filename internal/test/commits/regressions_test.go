@@ -16,6 +16,18 @@ func TestGamesThatOnceWentWrong(t *testing.T) {
 		"a renamed untracked file stays the person's": {
 			earlier: "person creates", story: "agent renames the person's file",
 		},
+		"a staged edit stays in the index when its file is overwritten": {
+			earlier: "person stages", story: "agent overwrites",
+		},
+		"a staged new file stays in the index when it is deleted": {
+			earlier: "person stages a new one", story: "agent deletes the person's file",
+		},
+		"the index of a shared file keeps no outdated line of the Story's": {
+			earlier: "person edits", story: "agent stages and edits again",
+		},
+		"a line that is only staged outlasts the Story's edit of it": {
+			earlier: "person stages and undoes", story: "agent edits the person's line",
+		},
 		"a file that is no longer ignored stays the person's": {
 			earlier: "person has ignored files", story: "agent ignores less",
 		},

@@ -54,6 +54,8 @@ type ledger struct {
 	included, excluded map[string]bool
 	// renamed maps the agent's new names to the old ones.
 	renamed map[string]string
+	// onlyStaged are the paths with a line of the person's that is in the index alone.
+	onlyStaged map[string]bool
 	// meanwhile are the paths that the person edited while the Story was open.
 	meanwhile map[string]bool
 	// afterwards are the paths that the person edited once the Story had closed, and late the tokens of those edits.
@@ -66,7 +68,8 @@ func newLedger() ledger {
 	set := func() map[string]bool { return map[string]bool{} }
 	return ledger{
 		persons: set(), agents: set(), programs: set(), aside: set(), included: set(), excluded: set(),
-		meanwhile: set(), afterwards: set(), late: set(), renamed: map[string]string{},
+		onlyStaged: set(), meanwhile: set(),
+		afterwards: set(), late: set(), renamed: map[string]string{},
 	}
 }
 
@@ -173,7 +176,7 @@ func (g *game) compareIndex(earlier string) {
 		case g.included[file]:
 		case !g.agents[file] || g.isExcluded(file):
 			g.report(indexStays, "%s is none of the Story's", file)
-		case g.persons[file] && g.isFile(file) && !slices.Equal(theirs(before[file]), theirs(after[file])):
+		case g.persons[file] && !slices.Equal(theirs(before[file]), theirs(after[file])):
 			g.report(indexStays, "%s had %q staged, and has %q", file, theirs(before[file]), theirs(after[file]))
 		}
 	}
@@ -204,7 +207,10 @@ func (g *game) examine(commit, closing string) {
 		if !g.agents[file] || g.isExcluded(file) || g.aside[file] && !g.included[file] {
 			continue
 		}
-		if staged, _ := g.try(realGit, "show", ":"+file); !g.persons[file] || lacksWork(staged, inCommit[file].text) {
+		// What the person alone has staged stays, and after the Story's end Prism cannot tell who staged a shared file.
+		staged, _ := g.try(realGit, "show", ":"+file)
+		mayDiffer := g.onlyStaged[file] || strings.Contains(closing, "Not committed")
+		if !g.persons[file] || !mayDiffer && lacksWork(staged, inCommit[file].text) {
 			g.report(indexStays, "the index would undo the commit's %s", file)
 		}
 	}
