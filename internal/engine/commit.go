@@ -12,7 +12,6 @@ import (
 	"prism/internal/fault"
 	"prism/internal/git"
 	"prism/internal/lists"
-	"prism/internal/prose"
 	"prism/internal/signing/receipt"
 	"prism/lifecycle"
 	"prism/lifecycle/change"
@@ -46,7 +45,7 @@ func (f *facts) commit(order change.CommitOrder) error {
 			commit.ID = cmp.Or(f.Repo.Presence(f.ctx, order.Scope.Story, commit, order.Scope.Base.At).Commit, tree.Head)
 		}
 	case commit.Reason == "":
-		if commit.ID, commit.Reason, err = f.moveBranch(tree, edits, order); err != nil {
+		if commit.ID, commit.Reason, err = f.moveBranch(tree, order); err != nil {
 			return err
 		}
 	}
@@ -65,16 +64,9 @@ func (f *facts) commit(order change.CommitOrder) error {
 }
 
 // moveBranch returns the commit or, if git will not make one, its reason. The verified change can wait for that.
-func (f *facts) moveBranch(
-	tree git.Snapshot, edits []record.Edit, order change.CommitOrder,
-) (id, reason string, err error) {
+func (f *facts) moveBranch(tree git.Snapshot, order change.CommitOrder) (id, reason string, err error) {
 	if err := f.Repo.AwaitLocks(f.ctx, tree.Branch); err != nil {
 		return "", "", err
-	}
-	if order.Scope.Verified != nil {
-		if lacking, err := f.Repo.Lacks(f.ctx, edits); err != nil || len(lacking) > 0 {
-			return "", "the verified text of " + prose.SomeOf(lacking, 5) + " is gone", err
-		}
 	}
 	switch id, err = f.Repo.Commit(f.ctx, tree, order.Message); {
 	case err == nil:

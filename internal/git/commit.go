@@ -201,16 +201,3 @@ func (r *Repo) Pending(ctx context.Context, commit record.Commit) (bool, error) 
 		return dirty && !committed
 	}), errors.Join(err, movedErr)
 }
-
-// Lacks lists the paths of those edits whose content is nowhere to be had.
-func (r *Repo) Lacks(ctx context.Context, edits []record.Edit) ([]string, error) {
-	edits = lists.Filter(edits, func(edit record.Edit) bool { return isFile(edit.To) })
-	before := map[string]version{}
-	for _, edit := range edits {
-		before[edit.Path] = edit.From
-	}
-	_, err := r.onDisk(ctx, before) // this stores it again, if the file still has it
-	missing, missingErr := r.missing(ctx, lists.Map(edits, func(edit record.Edit) version { return edit.To }))
-	lacking := lists.Filter(edits, func(edit record.Edit) bool { return missing[objectOf(edit.To)] })
-	return pathsOf(lacking), errors.Join(err, missingErr)
-}

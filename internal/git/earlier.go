@@ -8,7 +8,10 @@ import (
 	"strings"
 	"sync"
 
+	"prism/internal/fault"
 	"prism/internal/lists"
+	"prism/internal/local"
+	"prism/internal/prose"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
 )
@@ -111,6 +114,9 @@ func (s *sorter) verifiedBeneath() map[string]version {
 
 // keepOnlyVerified makes the tree HEAD with a closed Story's change, whatever has happened to the files since.
 func (s *sorter) keepOnlyVerified(ctx context.Context) error {
+	if err := s.requireVerifiedText(ctx); err != nil {
+		return err
+	}
 	atHead, err := s.versionsIn(ctx, s.Head, pathsOf(s.scope.Verified))
 	verified := map[string]Dirty{}
 	for _, edit := range s.scope.Verified {
@@ -137,6 +143,30 @@ func (s *sorter) keepOnlyVerified(ctx context.Context) error {
 	}
 	s.Dirty = verified
 	return err
+}
+
+// requireVerifiedText fails if a closed Story's change went with .prism/local, and the files no longer have it either.
+func (s *sorter) requireVerifiedText(ctx context.Context) error {
+	edits := lists.Filter(s.scope.Verified, func(edit record.Edit) bool {
+		return edit.To != "" && !strings.HasPrefix(edit.To, modeSubmodule) && edit.To != s.Dirty[edit.Path].Now
+	})
+	missing, err := s.missing(ctx, lists.Map(edits, func(edit record.Edit) version { return edit.To }))
+	if err != nil {
+		return err
+	}
+	edits = lists.Filter(edits, func(edit record.Edit) bool { return missing[objectOf(edit.To)] })
+	before := map[string]version{}
+	for _, edit := range edits {
+		before[edit.Path] = edit.From
+	}
+	now, err := s.onDisk(ctx, before) // this stores it again, if the file still has it
+	edits = lists.Filter(edits, func(edit record.Edit) bool { return objectOf(now[edit.Path]) != objectOf(edit.To) })
+	if err != nil || len(edits) == 0 {
+		return err
+	}
+	return fault.Fail("git status", "nothing was committed: the verified text of %s went with %s, and is not on disk. "+
+		"Commit the change by hand, with the trailer `%s: %s`",
+		prose.SomeOf(pathsOf(edits), 5), local.Name, change.Trailer, s.scope.Story)
 }
 
 // stashedSince is the set of paths in the stashes made since a mark.
