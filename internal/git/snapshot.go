@@ -165,7 +165,7 @@ func (s *sorter) projectOf(folder string) string {
 
 // finish writes the tree.
 func (s *sorter) finish(ctx context.Context) (Snapshot, error) {
-	s.Mark.Modified, s.Mark.Staged = map[string]version{}, map[string]version{}
+	s.Mark.Modified, s.Staged = map[string]version{}, map[string]version{}
 	for file, dirty := range s.Dirty {
 		if dirty.Now == dirty.AtHead && !dirty.Staged {
 			delete(s.Dirty, file)
@@ -173,7 +173,7 @@ func (s *sorter) finish(ctx context.Context) (Snapshot, error) {
 		}
 		s.Mark.Modified[file] = s.withExecutableBit(ctx, file)
 		if s.scope.Base == nil && dirty.Staged && dirty.InIndex != dirty.Now {
-			s.Mark.Staged[file] = dirty.InIndex
+			s.Staged[file] = dirty.InIndex
 		}
 	}
 	overlay := maps.Clone(s.Mark.Modified)

@@ -77,7 +77,9 @@ var storyMoves = map[string]move{
 	"agent deletes the person's file": func(g *game, _ string) bool { return g.agentDeletes(g.oneOf(g.persons)) },
 	"agent creates":                   func(g *game, _ string) bool { return g.agentCreates("lib/" + g.name("txt")) },
 	"agent creates an ignored file":   func(g *game, _ string) bool { return g.agentCreatesAside(g.name("gen")) },
-	"agent adds to ignored data":      func(g *game, _ string) bool { return g.agentCreatesAside("data/" + g.name("csv")) },
+	"agent adds to ignored data": func(g *game, _ string) bool {
+		return g.agentCreatesAside("data/" + g.name("csv"))
+	},
 	"agent creates and excludes": func(g *game, _ string) bool {
 		file := g.name("txt")
 		g.toExclude = append(g.toExclude, file)
