@@ -75,7 +75,7 @@ func (p *plot) paths() []string { return slices.Collect(maps.Keys(p.texts)) }
 // plant tries one fault after another, until there is no more to learn or no more time.
 func (p *plot) plant(ctx context.Context) (*record.Faults, error) {
 	if len(p.waiting) == 0 {
-		return nil, nil //nolint:nilnil // the change has no place for one
+		return nil, nil // the change has no place for one
 	}
 	p.found.Unnoticed = []record.Fault{}
 	end := time.Now().Add(p.Time)
