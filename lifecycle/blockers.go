@@ -39,7 +39,7 @@ func (d *decision) blockerInStore(it *item.Item) *blocker.Blocker {
 	if before := it.OpenBefore(); len(before) > 0 {
 		return waitsFor(it, before[0])
 	}
-	return cmp.Or(d.outOfTurn(it), unfoundedChild(it), nothingReady(it))
+	return cmp.Or(d.awaitsEpicsApproval(it), childBuildsOnUnverified(it), nothingReady(it))
 }
 
 func waitsFor(it, other *item.Item) *blocker.Blocker {
@@ -66,8 +66,8 @@ func nothingReady(it *item.Item) *blocker.Blocker {
 	return nil
 }
 
-// outOfTurn keeps a Story from its work while its Epic's plan is not approved, however it was addressed.
-func (d *decision) outOfTurn(story *item.Item) *blocker.Blocker {
+// awaitsEpicsApproval keeps a Story from its work while its Epic's plan is not approved, however it was addressed.
+func (d *decision) awaitsEpicsApproval(story *item.Item) *blocker.Blocker {
 	epic := story.Epic()
 	if epic == nil || !epic.Begun() {
 		return nil
@@ -75,22 +75,22 @@ func (d *decision) outOfTurn(story *item.Item) *blocker.Blocker {
 	if d.prepare(epic); !epic.Step().NeedsApproval() {
 		return blocker.EpicUnapproved(epic.ID)
 	}
-	return unfounded(story)
+	return buildsOnUnverified(story)
 }
 
-// unfoundedChild reports any Story of an Epic that is unfounded.
-func unfoundedChild(it *item.Item) *blocker.Blocker {
+// childBuildsOnUnverified finds any such Story in an Epic.
+func childBuildsOnUnverified(it *item.Item) *blocker.Blocker {
 	if !it.IsEpic() {
 		return nil
 	}
-	return cmp.Or(lists.Map(it.OpenChildren(), unfounded)...)
+	return cmp.Or(lists.Map(it.OpenChildren(), buildsOnUnverified)...)
 }
 
-// unfounded reports that a Story builds on one that was never verified.
-func unfounded(story *item.Item) *blocker.Blocker {
+// buildsOnUnverified reports that a Story builds on one that was never verified.
+func buildsOnUnverified(story *item.Item) *blocker.Blocker {
 	for _, earlier := range story.Before() {
 		if earlier.Abandoned() && !earlier.Dropped() {
-			return blocker.Unfounded(story.Issue, earlier.ID, earlier.Standing())
+			return blocker.BuildsOnUnverified(story.Issue, earlier.ID, earlier.Standing())
 		}
 	}
 	return nil

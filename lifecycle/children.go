@@ -53,7 +53,7 @@ func (d *decision) changeRequest(story *item.Item, request string) {
 	}
 	m := moveOn(workflow.OnRequest, record.ByPrism, "The Epic's roadmap changed this Story's request.")
 	m.loggedAs = workflow.OnBack
-	d.must(d.fire(story, m, func(rule workflow.Rule) {
+	d.insist(d.fire(story, m, func(rule workflow.Rule) {
 		written := &story.Record.Written.Description
 		if !story.Has(workflow.Requirements) && record.TextHash(story.Description) == *written {
 			story.Description, *written = request, record.TextHash(request)
@@ -70,7 +70,7 @@ func (d *decision) revive(child *item.Item) {
 	switch child.Touch(); {
 	case child.Open():
 	case child.IsTask():
-		d.must(reopenTask(child))
+		d.insist(reopenTask(child))
 	case child.At != workflow.Done:
 		child.Status = record.StatusOpen
 	}
@@ -102,11 +102,11 @@ func (d *decision) closeUnwanted(it *item.Item) {
 		}
 		switch d.prepare(child); {
 		case child.IsTask() && !it.IsEpic():
-			d.must(fireOnTask(child, workflow.OnCancel, giveUp))
+			d.insist(fireOnTask(child, workflow.OnCancel, giveUp))
 		case child.IsTask() || child.Invalid != nil || child.Unreadable != nil:
 			giveUp(workflow.Rule{}) // it has no machine to ask
 		default:
-			d.must(d.cancel(child, record.ByPrism, why))
+			d.insist(d.cancel(child, record.ByPrism, why))
 		}
 	}
 }

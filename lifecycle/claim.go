@@ -46,10 +46,10 @@ func (d *decision) testClaim(it *item.Item, pass func(*record.Claim) *fault.Refu
 	case claim.Checked:
 		return position{Item: it, state: view.Working}
 	default:
-		d.must(pass(claim))
+		d.insist(pass(claim))
 		d.fireDueRules(it)
 	}
-	if d.flaw != nil {
+	if d.tableFlaw != nil {
 		return position{Item: it, state: view.Working}
 	}
 	return d.locate(it)
@@ -71,9 +71,9 @@ func (d *decision) dropClaim(it *item.Item, setback *record.Setback) {
 		it.Notes().Claim, it.Notes().Setback = nil, setback
 	}
 	if subject == it {
-		d.must(d.fire(it, moveOn(workflow.OnFail, record.ByPrism, ""), drop))
+		d.insist(d.fire(it, moveOn(workflow.OnFail, record.ByPrism, ""), drop))
 	} else {
-		d.must(fireOnTask(subject, workflow.OnFail, drop))
+		d.insist(fireOnTask(subject, workflow.OnFail, drop))
 	}
 	d.fireDueRules(it)
 
@@ -95,7 +95,7 @@ func (d *decision) dropClaim(it *item.Item, setback *record.Setback) {
 	if subject.Record.Failures == 1 { // once is enough
 		problems = append(problems, brief.OldFailures(d.oldFailures(it))...)
 	}
-	d.made.Setback = answer.With(problems)
+	d.result.Setback = answer.With(problems)
 }
 
 func failedTooOften(it *item.Item) *blocker.Blocker {

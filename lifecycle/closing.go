@@ -58,7 +58,7 @@ func (d *decision) closeStory(it *item.Item, verdict *record.Verdict) position {
 	}
 	m := moveOn(workflow.OnCommit, verdict.By, verdict.Why)
 	m.sent, m.loggedAs = verdict.Sent, workflow.OnAccept
-	d.must(d.fire(it, m, func(workflow.Rule) {
+	d.insist(d.fire(it, m, func(workflow.Rule) {
 		tree, files := d.tree(it), d.workTree(it).Diff(*scope.Base).Files
 		outcome := d.outcome(it, verdict.Evidence)
 		outcome.Commit, outcome.Unforeseen = *commit, unforeseen(it, files)
@@ -90,7 +90,7 @@ func (d *decision) whyWithheld(it *item.Item) string {
 func (d *decision) askHooks(scope change.Scope, order change.HookOrder) (change.Hooked, bool) {
 	hooked, known := d.facts.WorkTree(scope).Hooked(order)
 	if !known {
-		d.made.Job = &Job{Item: scope.Story, Scope: scope, Hooks: &order}
+		d.result.Job = &Job{Item: scope.Story, Scope: scope, Hooks: &order}
 	}
 	return hooked, known
 }
@@ -99,7 +99,7 @@ func (d *decision) askHooks(scope change.Scope, order change.HookOrder) (change.
 func (d *decision) tryCommit(scope change.Scope, checks []record.Check, fresh time.Time) (change.Trial, bool) {
 	trial, known := d.facts.WorkTree(scope).Trial(checks)
 	if known = known && (trial.Rejection == nil || !trial.At.Before(fresh)); !known {
-		d.made.Job = &Job{Item: scope.Story, Scope: scope, Checks: checks, Trial: true}
+		d.result.Job = &Job{Item: scope.Story, Scope: scope, Checks: checks, Trial: true}
 	}
 	return trial, known
 }
@@ -110,7 +110,7 @@ func (d *decision) commit(it *item.Item, scope change.Scope, hooked change.Hooke
 		return commit
 	}
 	results := lists.Map(d.results(it, it.Checks()), brief.Result)
-	d.made.Commit = &change.CommitOrder{
+	d.result.Commit = &change.CommitOrder{
 		Scope: scope, Message: hooked.Message, Withheld: withheld, Altered: hooked.Altered,
 		Plan: it.Plan(), Grant: *it.Record.Approval,
 		Results: append(results, lists.Map(lists.Map(it.Live(), view.ChildOf), brief.TaskResult)...),
@@ -120,7 +120,7 @@ func (d *decision) commit(it *item.Item, scope change.Scope, hooked change.Hooke
 
 // void drops a passing verdict that no longer fits the tree.
 func (d *decision) void(it *item.Item, why *fault.Refusal) position {
-	it.Notes().Verdict, d.made.Setback = nil, why
+	it.Notes().Verdict, d.result.Setback = nil, why
 	return d.locate(it)
 }
 
@@ -130,7 +130,7 @@ func (d *decision) reject(it *item.Item, verdict *record.Verdict, rejection reco
 	words := brief.Rejection(it.ID, rejection)
 	m := moveOn(workflow.OnUnfit, record.ByPrism, prose.FirstLine(words))
 	m.sent, m.NeedsRepair = verdict.Sent, rejection.NeedsRepair() && !rejection.Repeated
-	d.must(d.fire(it, m, func(rule workflow.Rule) {
+	d.insist(d.fire(it, m, func(rule workflow.Rule) {
 		if it.Record.Rejection = &rejection; rule.To != workflow.Stay {
 			d.askForRepair(it, []record.Finding{{Text: words}})
 		} else {
@@ -142,7 +142,7 @@ func (d *decision) reject(it *item.Item, verdict *record.Verdict, rejection reco
 		}
 		d.reader.continuing = false
 	}))
-	if d.flaw != nil {
+	if d.tableFlaw != nil {
 		return position{Item: it, state: view.Working}
 	}
 	return d.locate(it)
@@ -163,7 +163,7 @@ func (d *decision) outcome(it *item.Item, evidence []record.Evidence) *record.Ou
 func (d *decision) finish(it *item.Item, outcome *record.Outcome) {
 	it.Record.Outcome, it.Record.Repaired, it.Record.Objections = outcome, nil, nil
 	it.Record.Rejection, it.Record.Uncommitted, it.Record.Former = nil, false, nil
-	d.made.Lessons = append(d.made.Lessons, Lesson{Item: it.ID, Event: workflow.OnAccept, Topic: d.topic(it)})
+	d.result.Lessons = append(d.result.Lessons, Lesson{Item: it.ID, Event: workflow.OnAccept, Topic: d.topic(it)})
 	d.releaseWorkTree(it)
 	*it.Notes() = record.Notes{}
 }
@@ -220,7 +220,7 @@ func (e CommitVerified) apply(d *decision, it *item.Item) *fault.Refusal {
 	return d.fire(it, m, func(workflow.Rule) {
 		outcome.Commit, outcome.Tree = *commit, d.facts.WorkTree(scope).Tree().ID
 		it.Log(m.transition(it.At, it.At))
-		d.made.Released = append(d.made.Released, Release{Item: it.ID})
+		d.result.Released = append(d.result.Released, Release{Item: it.ID})
 	})
 }
 

@@ -48,9 +48,9 @@ type Release struct {
 
 // decision is one under way, or a query.
 type decision struct {
-	graph *item.Graph
-	facts Facts
-	made  Decision
+	graph  *item.Graph
+	facts  Facts
+	result Decision
 	// query is set if nothing will be saved. No claim is then tested, and no work tree taken.
 	query bool
 	// byPerson is set for a person's command, which must not take a work tree from an agent.
@@ -60,8 +60,8 @@ type decision struct {
 	// justBegun is the Story whose base this decision has marked, and after the one that it has closed on its way.
 	justBegun *item.Item
 	after     *view.Ending
-	// flaw is set by must.
-	flaw *fault.Refusal
+	// tableFlaw is set by insist.
+	tableFlaw *fault.Refusal
 }
 
 // reader is whoever gets the step that follows.
@@ -82,15 +82,15 @@ func newDecision(graph *item.Graph, facts Facts) *decision {
 func (c Catalog) Decide(snapshot record.Snapshot, id string, event Event, facts Facts) Decision {
 	d := newDecision(c.graph(snapshot, facts), facts)
 	refusal := d.decide(id, event)
-	refusal = cmp.Or(refusal, d.flaw)
+	refusal = cmp.Or(refusal, d.tableFlaw)
 	switch {
 	case d.graph.Incomplete:
 		return Decision{NeedsAll: true}
 	case refusal != nil:
 		return Decision{Refusal: refusal}
 	}
-	d.made.Writes, d.made.Notes = d.graph.Writes(), d.graph.Notes()
-	return d.made
+	d.result.Writes, d.result.Notes = d.graph.Writes(), d.graph.Notes()
+	return d.result
 }
 
 func (d *decision) decide(id string, event Event) *fault.Refusal {
@@ -103,16 +103,16 @@ func (d *decision) decide(id string, event Event) *fault.Refusal {
 		return refusal
 	}
 	if wasWorking && !it.Step().NeedsApproval() && it.At != workflow.Done {
-		d.made.StopChecks = it.ID
+		d.result.StopChecks = it.ID
 	}
 	// Sending an artifact again is harmless, and lets the submitter hear how the checks ended.
 	_, submitted := event.(Submit)
 	_, commits := event.(CommitVerified)
-	if d.made.Then = event; !submitted && !commits {
-		d.made.Then, _ = event.(Look)
+	if d.result.Then = event; !submitted && !commits {
+		d.result.Then, _ = event.(Look)
 	}
 	at := position{Item: it, state: view.Running}
-	if d.made.Job == nil && d.made.Commit == nil {
+	if d.result.Job == nil && d.result.Commit == nil {
 		at = d.locate(it)
 	}
 	if epic := it.Epic(); submitted && it.At == workflow.Done && epic != nil {
@@ -123,8 +123,8 @@ func (d *decision) decide(id string, event Event) *fault.Refusal {
 	if at.Unreadable != nil {
 		return at.Unreadable
 	}
-	if d.made.Step = d.describe(at, d.after); !submitted || at.Item != it {
-		d.made.Setback = nil // the next brief tells of it
+	if d.result.Step = d.describe(at, d.after); !submitted || at.Item != it {
+		d.result.Setback = nil // the next brief tells of it
 	}
 	return nil
 }

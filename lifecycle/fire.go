@@ -60,9 +60,9 @@ func notAllowed(id string, at workflow.StepName, trigger workflow.Trigger) *faul
 	return fault.Refuse(fault.WrongStep, remedy.Next(id), "%s is at %s, where no rule takes %q", id, at, trigger)
 }
 
-// must fails the whole decision if the machine has refused an event that Prism itself raised.
+// insist fails the whole decision if the machine has refused an event that Prism itself raised.
 // Only a flaw in a table can cause that.
-func (d *decision) must(refusal *fault.Refusal) { d.flaw = cmp.Or(d.flaw, refusal) }
+func (d *decision) insist(refusal *fault.Refusal) { d.tableFlaw = cmp.Or(d.tableFlaw, refusal) }
 
 // fireDueRules brings the children in line with the plan, and follows the rules that fire by themselves.
 func (d *decision) fireDueRules(it *item.Item) {

@@ -57,7 +57,7 @@ func (d *decision) orderChecks(it *item.Item, fresh time.Time) bool {
 	}
 	due := slices.ContainsFunc(job.Checks, func(check record.Check) bool { return !job.Done(check, d.workTree(it)) })
 	if due {
-		d.made.Job = &job
+		d.result.Job = &job
 	}
 	return due
 }

@@ -47,6 +47,6 @@ func (d *decision) recall(it *item.Item) []string {
 func (d *decision) teach(it *item.Item, event workflow.Trigger, reasons ...string) {
 	for _, reason := range reasons {
 		text := fmt.Sprintf("%s\n(while working on: %s)", reason, prose.OneLine(it.Title))
-		d.made.Lessons = append(d.made.Lessons, Lesson{Item: it.ID, Event: event, Text: text})
+		d.result.Lessons = append(d.result.Lessons, Lesson{Item: it.ID, Event: event, Text: text})
 	}
 }

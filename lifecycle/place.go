@@ -125,7 +125,7 @@ func (d *decision) releaseWorkTree(it *item.Item) {
 	if outcome := it.Record.Outcome; outcome != nil {
 		released.Awaiting = outcome.Commit.Edits
 	}
-	if d.made.Released = append(d.made.Released, released); work == nil || !work.Holds {
+	if d.result.Released = append(d.result.Released, released); work == nil || !work.Holds {
 		return
 	}
 	work.Holds = false

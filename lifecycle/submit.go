@@ -87,7 +87,7 @@ func (e Submit) apply(d *decision, it *item.Item) *fault.Refusal {
 		if len(s.artifact.Include)+len(s.artifact.Exclude) == 0 {
 			return treeChanged(it.ID)
 		}
-		d.made.Setback = treeChanged(it.ID) // the choices stand
+		d.result.Setback = treeChanged(it.ID) // the choices stand
 		return nil
 	}
 	refusal := kindOf(it).take(s)

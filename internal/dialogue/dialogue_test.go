@@ -65,7 +65,7 @@ func (s *script) Inspect(_ context.Context, id string, _ func(lifecycle.Query) e
 }
 
 func TestAsk(t *testing.T) {
-	gate := view.Step{ID: "p-1", State: view.AtGate, Digest: "abc", Brief: "The plan."}
+	gate := view.Step{ID: "p-1", State: view.AtGate, Digest: "abc", Gate: &view.Gate{}}
 	questions := view.Step{ID: "p-1", State: view.Input, Ticket: "t", Questions: []string{"Who?", "Why?"}}
 	const shown, asked, changed = "shown the plan", "Approve plan abc?", "p-1 has changed since it was shown."
 	broken := errors.New("the store is gone")

@@ -64,7 +64,7 @@ func (r *Repo) Obstacle(s Snapshot, message string) (reason string, commands []s
 	case len(unfinished) > 0:
 		return "the submodule " + prose.List(unfinished) + " needs a commit of its own first", commands
 	case !r.Writable():
-		return "git's folder is read-only here", nil
+		return "git's folder is read-only here, so commit from a terminal outside the sandbox", nil
 	default:
 		return "", nil
 	}

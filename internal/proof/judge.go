@@ -6,9 +6,12 @@ package proof
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"prism/internal/local"
 	"prism/internal/proof/testlog"
 	"prism/lifecycle/change"
 	"prism/lifecycle/record"
@@ -184,7 +187,7 @@ func (j *Judge) whyNoGround(
 	case err != nil:
 		return "", "", err
 	case with.Failed():
-		return record.FailsInCopy, with.Log, nil
+		return record.FailsInCopy, fromProject(with.Log), nil
 	case with.Output.RanNoTest():
 		return record.RanNoTest, "", nil
 	case without.Failed() && without.Output.Cause() == testlog.NoCommand:
@@ -222,4 +225,10 @@ func (j *Judge) file(path string) change.FileDiff {
 		return j.Files[i]
 	}
 	return change.FileDiff{}
+}
+
+// fromProject spells a log's path without the machine's folders, since a report goes into a pull request.
+func fromProject(log string) string {
+	log = filepath.ToSlash(log)
+	return log[max(0, strings.LastIndex(log, local.Name)):]
 }

@@ -74,8 +74,8 @@ func EpicUnapproved(epic string) *Blocker {
 	return newBlocker(Waiting, remedy.Next(epic), "the plan of its Epic, %s, has to be approved first", epic)
 }
 
-// Unfounded is a Story that builds on one that was never verified.
-func Unfounded(story record.Issue, earlier string, standing record.Standing) *Blocker {
+// BuildsOnUnverified is a Story that builds on one that was never verified.
+func BuildsOnUnverified(story record.Issue, earlier string, standing record.Standing) *Blocker {
 	return newBlocker(Held, remedy.Open(earlier),
 		"%s waits for %s, which was %s, not verified. Take it up again, or drop it with `prism refine %s FEEDBACK`",
 		story.ID, earlier, standing, story.ParentID)
