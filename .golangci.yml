@@ -43,6 +43,7 @@ linters:
             - prism/internal/lists
             - prism/internal/markdown
             - prism/internal/prose
+            - prism/internal/secret
             - prism/internal/typed
           deny:
             - {pkg: prism/, desc: deciding depends on no edge}

@@ -62,7 +62,7 @@ func TestAlarmingPatches(t *testing.T) {
 		"-a\n+b\n":                   nil,
 		"-café\n+caf\uFFFD\n":        {TextReplaced},
 		"-a\n-b\n+a\r\n+b\r\n":       {LineEndsChanged},
-		" a\n-b\n+b\r\n":             nil,
+		"-b\n+b\r\n a\n":             nil,
 		"-caf\xe9\n+café\n":          {EncodingChanged},
 		"-a\n+\uFEFFa\n":             {EncodingChanged},
 		"+key = \"" + token + "\"\n": {SecretAdded},

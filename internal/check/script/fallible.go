@@ -28,7 +28,7 @@ func isChore(words []string) bool {
 		name := path.Base(words[1])
 		return strings.HasPrefix(name, "activate") || strings.Contains(name, "env")
 	}
-	return among(program(words), chores) && !(program(words) == "kill" && anyAmong(words, "-0 $$"))
+	return among(program(words), chores) && (program(words) != "kill" || !anyAmong(words, "-0 $$"))
 }
 
 // failure says what can make a statement end with a bad status, and what can make it leave its shell with one.

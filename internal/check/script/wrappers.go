@@ -63,12 +63,14 @@ func (w wrapper) inner(command Command) Command {
 			words = words[1:]
 			value = words[0]
 		}
+		isVariable := joined && syntax.ValidName(name)
+		if !isVariable && !strings.HasPrefix(name, "-") {
+			break
+		}
 		if among(name, w.dirs) {
 			command.Dir = within(command.Dir, value)
-		} else if joined && syntax.ValidName(name) {
+		} else if isVariable {
 			command.Env = append(slices.Clip(command.Env), words[0])
-		} else if !strings.HasPrefix(name, "-") {
-			break
 		}
 	}
 	command.Words = words[min(w.operands, len(words)):]

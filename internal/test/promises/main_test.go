@@ -122,7 +122,8 @@ const roadmap = `stories:
 // inScratchHome makes a store in this process run bd with the project's scratch home.
 func inScratchHome(p *testkit.Project) func(context.Context) (string, error) {
 	script := filepath.Join(p.T.TempDir(), "bd")
-	p.Write(script, fmt.Sprintf("#!/bin/sh\nHOME=%s exec %s \"$@\"\n", prose.ShellWord(p.Home), prose.ShellWord(filepath.Join(testkit.Bin(p.T), "bd"))))
+	p.Write(script, fmt.Sprintf("#!/bin/sh\nHOME=%s exec %s \"$@\"\n", prose.ShellWord(p.Home),
+		prose.ShellWord(filepath.Join(testkit.Bin(p.T), "bd"))))
 	return func(context.Context) (string, error) { return script, nil }
 }
 

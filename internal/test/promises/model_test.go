@@ -195,7 +195,7 @@ var games = rapid.Custom(func(t *rapid.T) game {
 
 // begin gives a world its one item.
 func begin(w *world, workflow string) *world {
-	w.Start(root, workflow, "Greet people")
+	_, _ = w.Start(root, workflow, "Greet people")
 	return w
 }
 
