@@ -238,7 +238,8 @@ func (g *game) claim(step view.Step) (view.Step, error) {
 	g.agents["work.txt"] = true
 	g.write("work.txt", g.token("story")+"\n")
 	g.writeNeeds()
-	artifact := testkit.Did + "\n" + g.choices()
+	// What it includes, it says each time: a claim may be killed or refused.
+	artifact := testkit.Did + "\n" + g.exclusions() + pathsField("include", g.toInclude)
 	g.note("agent submits %q, and needs %v", artifact, g.needs)
 	return g.sendOrDie(command{Ticket: step.Ticket, Artifact: artifact}, &g.claimKills)
 }
@@ -255,16 +256,14 @@ func (g *game) writeNeeds() {
 	}), ""))
 }
 
-// choices are the agent's words on paths, for its next artifact.
-func (g *game) choices() (fields string) {
-	if len(g.toExclude) > 0 {
-		fields += "exclude: [" + strings.Join(g.toExclude, ", ") + "]\n"
-	}
-	if len(g.toInclude) > 0 {
-		fields += "include: [" + strings.Join(g.toInclude, ", ") + "]\n"
-	}
-	g.toExclude, g.toInclude = nil, nil
-	return fields
+// exclusions is the field with which the agent's next artifact leaves files out.
+func (g *game) exclusions() string {
+	defer func() { g.toExclude = nil }()
+	return pathsField("exclude", g.toExclude)
+}
+
+func pathsField(name string, paths []string) string {
+	return prose.When(len(paths) > 0, name+": ["+strings.Join(paths, ", ")+"]\n")
 }
 
 // repair answers a refused commit. The first try may change nothing that matters, and the third gives up all needs.
@@ -299,7 +298,7 @@ func (g *game) judge(step view.Step) (view.Step, error) {
 	g.unruly = 0
 	g.play(storyMoves, most)
 	g.writeNeeds()
-	artifact := testkit.Pass + g.choices()
+	artifact := testkit.Pass + g.exclusions()
 	if g.verdicts++; g.verdicts > 1 {
 		artifact = strings.Replace(artifact, "feat:", "fix:", 1)
 	}
