@@ -52,9 +52,10 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 		// What the file would hold today without the Story. A pull may have changed it, or a commit taken the edit.
 		theirs, _ := s.merge(ctx, earlier, atBase, dirty.AtHead)
 		p, own := paths[file], dirty.Now
-		staged, inPart := base.Staged[file]
-		dirty.Restaged = dirty.Staged && dirty.InIndex != earlier && (!inPart || dirty.InIndex != staged)
+		dirty.Restaged = dirty.Staged && !s.stagedBefore(file, dirty)
 		switch {
+		case theirs != dirty.Now && s.stagedBefore(file, dirty) && isFile(dirty.InIndex) && s.isFolder(file):
+			p.Earlier = record.Overlap // the index cannot hold both the person's file and the Story's folder
 		case theirs == dirty.AtHead || theirs != dirty.Now && stashed()[file] && !s.holds(ctx, dirty, theirs):
 			dirty.Shared = earlier == atBase // then the person's edit was only in the index
 			s.Dirty[file] = dirty
@@ -66,7 +67,7 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 			if own, clean = s.merge(ctx, dirty.AtHead, theirs, dirty.Now); !clean {
 				p.Earlier = record.Overlap
 			} else if p.Earlier = record.EarlierLines; own == dirty.Now {
-				dirty.Shared = dirty.Staged && !dirty.Restaged // the index has the last copy of the person's edit
+				dirty.Shared = s.stagedBefore(file, dirty) // the index has the last copy of the person's edit
 				s.Dirty[file], s.Lost = dirty, append(s.Lost, file)
 				continue
 			}
@@ -89,6 +90,21 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 		}
 	}
 	return err
+}
+
+// stagedBefore reports whether the index has of a file what a person had there when the Story began.
+func (s *sorter) stagedBefore(file string, dirty Dirty) bool {
+	if s.scope.Base == nil || !dirty.Staged {
+		return false
+	}
+	earlier, modified := s.scope.Base.Modified[file]
+	staged, inPart := s.scope.Base.Staged[file]
+	return modified && dirty.InIndex == earlier || inPart && dirty.InIndex == staged
+}
+
+func (r *Repo) isFolder(file string) bool {
+	info, err := r.lstat(file)
+	return err == nil && info.IsDir()
 }
 
 // holds reports whether a dirty file has all of the change from HEAD to a version.
@@ -134,7 +150,8 @@ func (s *sorter) keepOnlyVerified(ctx context.Context) error {
 		if dirty.Shared = dirty.Now != merged; dirty.Shared && isDirty {
 			s.leaveOut(edit.Path, record.EarlierLines)
 		}
-		dirty.Now = merged
+		included := s.scope.WhyLeftOut(change.Path{Name: edit.Path, Earlier: record.Earlier}) == ""
+		dirty.Now, dirty.Shared = merged, dirty.Shared || !included && s.stagedBefore(edit.Path, dirty)
 		verified[edit.Path] = dirty
 		delete(s.Dirty, edit.Path)
 	}

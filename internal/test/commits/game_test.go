@@ -281,7 +281,7 @@ func (g *game) repair(brief string) {
 		switch {
 		case g.repairs > 2:
 			return false
-		case !strings.Contains(brief, n.file+" ("):
+		case !names(brief, n.file):
 			return true
 		case g.aside[n.file] && isIgnored(n.file) && g.chance(50):
 			g.toInclude, g.included[n.file] = append(g.toInclude, n.file), true

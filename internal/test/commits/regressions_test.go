@@ -29,6 +29,12 @@ func TestGamesThatOnceWentWrong(t *testing.T) {
 		"a verified text that is gone is said to be": {
 			story: "agent edits", later: "local state is lost, person edits afterwards",
 		},
+		"a line that is only staged outlasts a later commit": {
+			earlier: "person stages and undoes", story: "agent edits", later: "local state is lost",
+		},
+		"a staged file gives way to a folder only on a person's word": {
+			earlier: "person stages and undoes", story: "agent puts a folder for a file",
+		},
 		"a file that is no longer ignored stays the person's": {
 			earlier: "person has ignored files", story: "agent ignores less",
 		},

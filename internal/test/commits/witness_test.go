@@ -216,6 +216,11 @@ func (g *game) examine(commit, closing string) {
 	}
 }
 
+// names reports whether a text gives a file, or its folder, with a reason.
+func names(text, file string) bool {
+	return strings.Contains(text, file+" (") || strings.Contains(text, path.Dir(file)+" (")
+}
+
 // lacksWork reports whether a text lacks any of the Story's lines that another has.
 func lacksWork(text, other string) bool {
 	return slices.ContainsFunc(storysToken.FindAllString(other, -1), func(token string) bool {
@@ -252,8 +257,7 @@ func (g *game) examineLeftOut(file string, inCommit, onDisk entry, closing strin
 	if wanted && !ignoredSince && (!g.persons[file] || lacksWork(inCommit.text, onDisk.text)) {
 		g.report(allWork, "%s is %v, and in the commit %v", file, onDisk, inCommit)
 	}
-	named := strings.Contains(closing, file+" (") || strings.Contains(closing, path.Dir(file)+" (")
-	if unchanged := g.persons[file] && isIgnored(file); !named && !unchanged && !g.afterwards[file] {
+	if unchanged := g.persons[file] && isIgnored(file); !names(closing, file) && !unchanged && !g.afterwards[file] {
 		g.report(allNamed, "%s is not in: %s", file, closing)
 	}
 }
