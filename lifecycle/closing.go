@@ -203,7 +203,9 @@ func (e CommitVerified) apply(d *decision, it *item.Item) *fault.Refusal {
 	if known && rejection == nil && d.facts.WorkTree(scope).Tree().ID != outcome.Tree {
 		var trial change.Trial
 		trial, known = d.tryCommit(scope, it.Checks(), e.At)
-		rejection = trial.Rejection
+		if rejection = trial.Rejection; rejection != nil && rejection.Needs == nil && len(hooked.Altered) > 0 {
+			rejection = &record.Rejection{Kind: record.BrokenByHook, Failed: rejection.Failed, Altered: hooked.Altered}
+		}
 	}
 	switch {
 	case !known:
