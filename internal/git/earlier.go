@@ -57,7 +57,7 @@ func (s *sorter) sortEarlier(ctx context.Context, paths map[string]change.Path) 
 		case theirs != dirty.Now && s.stagedBefore(file, dirty) && isFile(dirty.InIndex) && s.isFolder(file):
 			p.Earlier = record.Overlap // the index cannot hold both the person's file and the Story's folder
 		case theirs == dirty.AtHead || theirs != dirty.Now && stashed()[file] && !s.holds(ctx, dirty, theirs):
-			dirty.Shared = earlier == atBase // then the person's edit was only in the index
+			dirty.Shared = earlier == atBase || s.stagedBefore(file, dirty) // then the person's edit is only in the index
 			s.Dirty[file] = dirty
 			continue
 		case theirs == dirty.Now:

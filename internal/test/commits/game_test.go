@@ -188,6 +188,8 @@ func (g *game) finish(meanwhile func()) {
 		case refused:
 			g.tally["refused: "+string(refusal.Code)]++
 			step, err = g.send(command{})
+		case strings.Contains(step.Brief, "while the checks ran") && g.unstage(checksReport):
+			step, err = g.send(command{})
 		case step.State == view.Blocked:
 			step, err = g.unblock(step)
 		case step.Step == story.Verify:
@@ -201,8 +203,7 @@ func (g *game) finish(meanwhile func()) {
 	case step.Commit != nil && step.Commit.ID != "":
 		g.examine(step.Commit.ID, step.Brief)
 	default:
-		meanwhile()
-		ending = g.commitLater(step.Brief)
+		ending = g.commitLater(step.Brief, meanwhile)
 	}
 	if len(g.faults) > 0 {
 		ending = faulty
@@ -210,12 +211,16 @@ func (g *game) finish(meanwhile func()) {
 	g.tally[ending]++
 }
 
-func (g *game) commitLater(closing string) (ending string) {
+func (g *game) commitLater(closing string, meanwhile func()) (ending string) {
+	atClose := g.files()
+	meanwhile()
+	g.noteAfterwards(atClose)
 	g.note("prism commit")
 	step, err := g.sendOrDie(command{Commit: true}, &g.kills)
 	if err != nil && strings.Contains(err.Error(), "hook") {
 		g.note("person removes the hook")
 		g.remove(".git/hooks")
+		g.noteAfterwards(atClose)
 		step, err = g.send(command{Commit: true})
 	}
 	switch {

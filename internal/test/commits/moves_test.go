@@ -187,7 +187,7 @@ var laterMoves = map[string]move{
 		if !g.personEditsLine(file, personsOtherLine) {
 			return false
 		}
-		g.afterwards[file], g.late[personsToken.FindString(strings.Split(g.read(file), "\n")[personsOtherLine])] = true, true
+		g.late[personsToken.FindString(strings.Split(g.read(file), "\n")[personsOtherLine])] = true
 		return true
 	},
 	"person pulls":        (*game).pull,
@@ -241,6 +241,12 @@ func (g *game) stage(files ...string) bool {
 		return false
 	}
 	_, err := g.try(realGit, append([]string{"add", "--all", "--"}, files...)...) // it fails for one that is long gone
+	return err == nil
+}
+
+func (g *game) unstage(file string) bool {
+	g.note("agent unstages %s", file)
+	_, err := g.try(realGit, "rm", "--cached", "--force", "--", file)
 	return err == nil
 }
 

@@ -53,6 +53,30 @@ func TestGamesThatOnceWentWrong(t *testing.T) {
 	}
 }
 
+func TestAStashOfAnotherFileCostsNoStagedEdit(t *testing.T) {
+	g := newGame(t, 1)
+	g.follow(earlierMoves, "person stages")
+	g.personEdits(tracked[1])
+	g.begin()
+	g.git("stash", "push", "--", tracked[1]) // the stash holds all that is staged, too
+	g.follow(storyMoves, "agent overwrites")
+	g.finish(func() {})
+	g.mustHold()
+}
+
+func TestALaterCommitNamesTheHookThatBreaksACheck(t *testing.T) {
+	g := newGame(t, 1)
+	g.configure("proof: off", "commit: never")
+	g.install(hooks[0])
+	g.begin()
+	g.follow(storyMoves, "agent edits")
+	g.setLine(tracked[0], storysLine, "story-900 untidy")
+	g.needs = []need{{"text", "story-900.unti[d]y", tracked[0]}}
+	g.finish(func() {})
+	g.mustHold()
+	require.Contains(t, strings.Join(g.log, "\n"), "A git hook rewrote "+tracked[0])
+}
+
 // follow makes some moves, whose names are joined by commas.
 func (g *game) follow(moves map[string]move, names string) {
 	for name := range strings.SplitSeq(names, ", ") {

@@ -58,7 +58,7 @@ type ledger struct {
 	onlyStaged map[string]bool
 	// meanwhile are the paths that the person edited while the Story was open.
 	meanwhile map[string]bool
-	// afterwards are the paths that the person edited once the Story had closed, and late the tokens of those edits.
+	// afterwards are the paths that changed once the Story had closed, and late the person's tokens from then.
 	afterwards, late map[string]bool
 	pulled           string
 	verdictBriefs    string
@@ -121,6 +121,12 @@ func differing[V comparable](a, b map[string]V) []string {
 	all := maps.Clone(a)
 	maps.Copy(all, b)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(key string) bool { return a[key] == b[key] })
+}
+
+func (g *game) noteAfterwards(atClose map[string]entry) {
+	for _, file := range differing(atClose, g.files()) {
+		g.afterwards[file] = true
+	}
 }
 
 func (g *game) hear(said string, isVerdictBrief bool) {
@@ -254,7 +260,7 @@ func (g *game) examineCommitted(file string, is entry) {
 func (g *game) examineLeftOut(file string, inCommit, onDisk entry, closing string) {
 	wanted := g.agents[file] && !g.isExcluded(file) && (!g.aside[file] || g.included[file])
 	ignoredSince := file == "notes.txt" && strings.Contains(g.read(".gitignore"), file)
-	if wanted && !ignoredSince && (!g.persons[file] || lacksWork(inCommit.text, onDisk.text)) {
+	if wanted && !ignoredSince && (!g.persons[file] && !g.afterwards[file] || lacksWork(inCommit.text, onDisk.text)) {
 		g.report(allWork, "%s is %v, and in the commit %v", file, onDisk, inCommit)
 	}
 	if unchanged := g.persons[file] && isIgnored(file); !names(closing, file) && !unchanged && !g.afterwards[file] {
