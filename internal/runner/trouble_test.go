@@ -166,7 +166,7 @@ func TestKilledAtEveryStepItStillFinishes(t *testing.T) {
 
 func TestCtrlCIsCleanInAWorkerAPromptAndACheck(t *testing.T) {
 	a := newAgent(t, map[string]string{"plan.1": hang})
-	check := `test -e ` + a.dir + `/quick || { echo $$ >> ` + a.dir + `/pids; sleep 600; }`
+	check := `test -e ` + a.dir + `/quick || { echo $$ >> ` + a.dir + `/pids; sleep 600; exit 1; }`
 	a.script(map[string]string{"plan": say(testkit.Spec + testkit.Design + testkit.Task(check))})
 	interrupt := func(when func(*testkit.Terminal)) {
 		terminal := testkit.OnTerminal(a.Project, "run", "--light", request)

@@ -9,6 +9,7 @@ import (
 
 	"prism/approval"
 	"prism/lifecycle/change"
+	"prism/lifecycle/record"
 )
 
 // A plan that came back from its receipt with one character changed would fail every audit.
@@ -19,7 +20,8 @@ func TestAnyPlanSurvivesItsReceipt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		plan := approval.Plan{Item: "app-1", Commands: []approval.Command{{Run: approval.Normalize(text.Draw(t, "command"))}}}
 		plan.Add("Design", text.Draw(t, "design"))
-		files, err := Files(change.CommitOrder{Plan: plan}, []File{{Path: "a" + text.Draw(t, "path"), Lines: 1e10}}, nil)
+		order := change.CommitOrder{Scope: change.Scope{Base: &record.Mark{}}, Plan: plan}
+		files, err := Files(order, []File{{Path: "a" + text.Draw(t, "path"), Lines: 1e10}}, nil)
 		require.NoError(t, err)
 		read, err := parse(files[MainFile])
 		require.NoError(t, err)
