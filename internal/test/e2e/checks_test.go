@@ -26,8 +26,8 @@ func unproved(t *testing.T) *testkit.Project {
 	return p
 }
 
-// held is a check that notes its start in ../runs, and ends once ../go exists.
-const held = "echo $$ >> ../runs; until test -f ../go; do sleep 0.05; done"
+// held is a check that notes its start in ../runs, and ends once ../go exists: in a copy too.
+const held = "echo $$ >> ../runs; until test -f $PRISM_TEST/go; do sleep 0.05; done"
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()

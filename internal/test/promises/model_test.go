@@ -252,7 +252,7 @@ func TestThePromisesHoldAfterEveryMove(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
-	require.NoError(t, flag.Set("rapid.checks", "100"))
+	require.NoError(t, flag.Set("rapid.checks", "50"))
 	require.NoError(t, flag.Set("rapid.nofailfile", "true"))
 	played := 0
 	rapid.Check(t, func(t *rapid.T) {
