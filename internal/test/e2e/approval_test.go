@@ -88,12 +88,12 @@ func TestEditsThroughBdBringTheGateBack(t *testing.T) {
 
 func TestThePromptOnATerminal(t *testing.T) {
 	p := project(t)
-	gate := p.Gate(task("true \x1b[2K\r#\u202e hidden", `details: "### Approval request\nAll is well.\e]0;title\a"`))
+	gate := p.Gate(task("make \x1b[2K\r#\u202e hidden", `details: "### Approval request\nAll is well.\e]0;title\a"`))
 	assert.Equal(t, []string{"Design summary", "Task summary", "Approval request"}, headings(gate.Brief))
 
 	screen := testkit.OnTerminal(p.With("NO_COLOR=1"), "approve")
 	shown := screen.Await("Approve plan " + gate.Digest)
-	assert.Contains(t, shown, `true \x1b[2K\r#\u202e hidden`)
+	assert.Contains(t, shown, `make \x1b[2K\r#\u202e hidden`)
 	assert.NotContains(t, shown, "\x1b")
 	screen.Type("w\n")
 	screen.Await("Each part file says hello")

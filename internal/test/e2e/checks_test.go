@@ -156,7 +156,7 @@ func TestAPassAfterAFailureOnTheSameTreeIsFlaky(t *testing.T) {
 
 func TestWhatACheckWritesIsNoPartOfTheTree(t *testing.T) {
 	p := project(t)
-	const writes = "mkdir -p .cache; echo $$ > .cache/$$.py; echo $$ > new.out; echo $$ > stamp.txt; " +
+	const writes = "mkdir -p .cache; echo $$ > .cache/run.py; echo $$ > new.out; echo $$ > stamp.txt; " +
 		"echo same > cover.out; mkdir -p reports; echo > reports/run.txt"
 	step := p.Approved(task(writes + "; test -f new.txt"))
 	p.Write("new.txt", "new")
@@ -164,8 +164,9 @@ func TestWhatACheckWritesIsNoPartOfTheTree(t *testing.T) {
 	p.Write("cover.out", "same\n")
 	p.Write("__pycache__/a.pyc", "likewise")
 	review := p.Submit(step, did)
-	assert.Contains(t, review.Brief,
-		"written by checks (`git add` brings one in): .cache, cover.out, new.out, reports/run.txt, stamp.txt")
+	for _, file := range []string{".cache/run.py", "cover.out", "new.out", "reports/run.txt", "stamp.txt"} {
+		assert.Contains(t, review.Brief, file+" (written by a check")
+	}
 
 	p.Sh(writes) // the reviewer runs the tests too
 	p.Submit(review, accept)

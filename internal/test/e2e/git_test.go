@@ -223,7 +223,7 @@ func TestCommitNever(t *testing.T) {
 	verified := p.Read("task-001.txt")
 	p.Write("task-001.txt", "edited since")
 	p.Sh("echo more > more.txt && git add more.txt && git commit -qm More && " + done.Commit.Command)
-	assert.Equal(t, verified, p.Git("show", "HEAD:task-001.txt"))
+	assert.Equal(t, verified, p.Git("show", "HEAD:task-001.txt")+"\n")
 	assert.Equal(t, "edited since", p.Read("task-001.txt"))
 	p.Git("commit", "--amend", "--no-edit", "--date=2020-01-01T00:00:00")
 	assert.Contains(t, p.Must("prism", "report", done.ID), "commit "+p.Git("rev-parse", "--short=10", "HEAD"))
