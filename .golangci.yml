@@ -64,9 +64,9 @@ linters:
           allow: [prism/lifecycle/workflow]
           deny: *higher-layers
         beneath-views:
-          files: ["**/lifecycle/{change,blocker,item,artifact}/*.go", "!$test"]
+          files: ["**/lifecycle/{change,blocker,item,artifact,outside}/*.go", "!$test"]
           list-mode: lax
-          allow: [prism/lifecycle/workflow, prism/lifecycle/record, prism/lifecycle/remedy, prism/lifecycle/change, prism/lifecycle/blocker]
+          allow: [prism/lifecycle/workflow, prism/lifecycle/record, prism/lifecycle/remedy, prism/lifecycle/change, prism/lifecycle/blocker, prism/lifecycle/item]
           deny: *higher-layers
         view:
           files: ["**/lifecycle/view/*.go", "!$test"]

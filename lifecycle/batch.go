@@ -3,66 +3,16 @@ package lifecycle
 import (
 	"prism/internal/fault"
 	"prism/internal/lists"
-	"prism/internal/markdown"
-	"prism/internal/prose"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
-	"prism/lifecycle/workflow"
 )
 
-// Batch is one pass over the Epics that were open when it began.
-type Batch struct {
-	Epics    []string       `json:"epics"`
-	Outcomes []BatchOutcome `json:"outcomes"`
-	// Handed is the step that was last given out.
-	Handed view.Step `json:"handed"`
-}
-
-// BatchOutcome is how one Epic's visit ended.
-type BatchOutcome struct {
-	Epic     string     `json:"epic"`
-	State    view.State `json:"state"`
-	Progress string     `json:"progress"`
-	Blocker  string     `json:"blocker"`
-	Next     string     `json:"next"`
-}
-
 // NewBatch takes Prism's open Epics, by priority, creation and ID.
-func (c Catalog) NewBatch(snapshot record.Snapshot) Batch {
+func (c Catalog) NewBatch(snapshot record.Snapshot) view.Batch {
 	epics := c.graph(snapshot, nil).OpenEpics()
-	return Batch{Epics: lists.Map(epics, func(it *item.Item) string { return it.ID }), Outcomes: []BatchOutcome{}}
-}
-
-// Current is the Epic being visited, or "" when all have been.
-func (b *Batch) Current() string {
-	if len(b.Outcomes) >= len(b.Epics) {
-		return ""
-	}
-	return b.Epics[len(b.Outcomes)]
-}
-
-// Visit takes the current Epic's own step and the next step within it. It reports whether the agent
-// has work there; if not, the visit is over.
-func (b *Batch) Visit(epic, next view.Step) (work bool) {
-	failed := next.Ticket == b.Handed.Ticket && next.Failures > b.Handed.Failures
-	if next.State == view.Running || next.State == view.Working && !failed {
-		b.Handed, b.Handed.Brief = next, ""
-		return true
-	}
-	outcome := BatchOutcome{Epic: b.Current(), State: next.State, Progress: prose.Join(", ", epic.Phase, epic.Progress())}
-	outcome.Blocker, outcome.Next = next.Awaits()
-	switch next.State {
-	case view.Working:
-		outcome.State, outcome.Blocker = view.Blocked, "a check of "+next.ID+" failed"
-	case view.AtGate, view.Input:
-		outcome.Blocker = next.ID + " waits for " + outcome.Blocker
-	case view.Finished:
-		outcome.Blocker = prose.When(next.Step != workflow.Done, "closed without validation")
-	case view.Running, view.Blocked:
-	}
-	b.Outcomes = append(b.Outcomes, outcome)
-	return false
+	return view.Batch{Epics: lists.Map(epics, func(it *item.Item) string { return it.ID }),
+		Outcomes: []view.BatchOutcome{}}
 }
 
 // InBatch refuses an item that has stopped being one of Prism's Epics since the snapshot.
@@ -71,23 +21,4 @@ func (q Query) InBatch() *fault.Refusal {
 		return fault.Refuse(fault.WrongType, "prism status", "%s is no longer one of Prism's Epics", q.ID)
 	}
 	return nil
-}
-
-// Fail ends the current visit on a refusal.
-func (b *Batch) Fail(refusal *fault.Refusal) {
-	b.Outcomes = append(b.Outcomes, BatchOutcome{
-		Epic: b.Current(), State: view.Blocked, Blocker: refusal.Message, Next: refusal.Remedy,
-	})
-}
-
-// Table shows the outcomes, in the order of the snapshot.
-func (b *Batch) Table() string {
-	if len(b.Epics) == 0 {
-		return "No Epic is open."
-	}
-	return markdown.Table([]string{"Epic", "Ending state", "Progress", "Gate or blocker", "Next action"},
-		lists.Map(b.Outcomes, func(o BatchOutcome) []string {
-			next := prose.When(o.Next != "", markdown.Span(o.Next))
-			return []string{o.Epic, string(o.State), o.Progress, prose.OneLine(o.Blocker), next}
-		}))
 }

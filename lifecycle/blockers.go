@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"prism/internal/lists"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/item"
 	"prism/lifecycle/workflow"
@@ -37,33 +36,9 @@ func (d *decision) blockerInStore(it *item.Item) *blocker.Blocker {
 		return nil
 	}
 	if before := it.OpenBefore(); len(before) > 0 {
-		return waitsFor(it, before[0])
+		return item.WaitingFor(it, before[0])
 	}
-	return cmp.Or(d.awaitsEpicsApproval(it), childBuildsOnUnverified(it), nothingReady(it))
-}
-
-func waitsFor(it, other *item.Item) *blocker.Blocker {
-	if circular := other.Needs(it); circular || other.IsTask() {
-		return blocker.WaitsInVain(it.ID, other.Issue, circular)
-	}
-	return blocker.WaitsForItem(it.ID, other.Issue)
-}
-
-// nothingReady finds why no open child can start. With no cycle, one is on hold or waits for an outsider.
-func nothingReady(it *item.Item) *blocker.Blocker {
-	if it.Current() != nil {
-		return nil
-	}
-	open := it.OpenChildren()
-	if i := slices.IndexFunc(open, (*item.Item).OnHold); i >= 0 {
-		return blocker.OnHold(open[i].Issue)
-	}
-	for _, child := range open {
-		if outside := lists.Without(child.OpenBefore(), open); len(outside) > 0 {
-			return waitsFor(child, outside[0])
-		}
-	}
-	return nil
+	return cmp.Or(d.awaitsEpicsApproval(it), item.ChildBuildsOnUnverified(it), item.NothingReady(it))
 }
 
 // awaitsEpicsApproval keeps a Story from its work while its Epic's plan is not approved, however it was addressed.
@@ -75,25 +50,7 @@ func (d *decision) awaitsEpicsApproval(story *item.Item) *blocker.Blocker {
 	if d.prepare(epic); !epic.Step().NeedsApproval() {
 		return blocker.EpicUnapproved(epic.ID)
 	}
-	return buildsOnUnverified(story)
-}
-
-// childBuildsOnUnverified finds any such Story in an Epic.
-func childBuildsOnUnverified(it *item.Item) *blocker.Blocker {
-	if !it.IsEpic() {
-		return nil
-	}
-	return cmp.Or(lists.Map(it.OpenChildren(), buildsOnUnverified)...)
-}
-
-// buildsOnUnverified reports that a Story builds on one that was never verified.
-func buildsOnUnverified(story *item.Item) *blocker.Blocker {
-	for _, earlier := range story.Before() {
-		if earlier.Abandoned() && !earlier.Dropped() {
-			return blocker.BuildsOnUnverified(story.Issue, earlier.ID, earlier.Standing())
-		}
-	}
-	return nil
+	return item.BuildsOnUnverified(story)
 }
 
 // uncommittedStory makes an Epic wait for a commit that Prism could not make.

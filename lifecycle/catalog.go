@@ -6,6 +6,7 @@ import (
 
 	"prism/internal/prose"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/workflow"
 )
@@ -19,7 +20,7 @@ func (c Catalog) Named(name string) *workflow.Workflow { return workflow.Catalog
 // Roles lists the roles that workers take, in order of appearance.
 func (c Catalog) Roles() []string { return workflow.Catalog(c).Roles() }
 
-func (c Catalog) graph(snapshot record.Snapshot, facts Facts) *item.Graph {
+func (c Catalog) graph(snapshot record.Snapshot, facts outside.Facts) *item.Graph {
 	return item.NewGraph(workflow.Catalog(c), snapshot, facts)
 }
 
@@ -39,7 +40,7 @@ func Define(w workflow.Workflow, briefs fs.FS) *workflow.Workflow {
 }
 
 // Begin returns the issue that starts a workflow. The store gives it its ID.
-func (c Catalog) Begin(flow *workflow.Workflow, request string, facts Facts) record.Issue {
+func (c Catalog) Begin(flow *workflow.Workflow, request string, facts outside.Facts) record.Issue {
 	const titleLength = 80
 	it := c.graph(record.Snapshot{}, facts).New(flow.Type, flow)
 	it.Title = prose.Shorten(prose.OneLine(prose.FirstLine(request)), titleLength)

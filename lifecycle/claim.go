@@ -4,7 +4,6 @@ import (
 	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
-	"prism/lifecycle/blocker"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
@@ -96,11 +95,4 @@ func (d *decision) dropClaim(it *item.Item, setback *record.Setback) {
 		problems = append(problems, brief.OldFailures(d.oldFailures(it))...)
 	}
 	d.result.Setback = answer.With(problems)
-}
-
-func failedTooOften(it *item.Item) *blocker.Blocker {
-	if subject := it.Subject(); reached(subject.Record.Failures, it.Flow.Limits.Failures) {
-		return blocker.TooManyFailures(it.ID, subject.Key(), subject.Record.Failures)
-	}
-	return nil
 }

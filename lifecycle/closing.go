@@ -6,9 +6,11 @@ import (
 	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
+	"prism/lifecycle/blocker"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 	"prism/lifecycle/view"
@@ -61,9 +63,9 @@ func (d *decision) closeStory(it *item.Item, verdict *record.Verdict) position {
 	d.insist(d.fire(it, m, func(workflow.Rule) {
 		tree, files := d.tree(it), d.workTree(it).Diff(*scope.Base).Files
 		outcome := d.outcome(it, verdict.Evidence)
-		outcome.Commit, outcome.Unforeseen = *commit, unforeseen(it, files)
+		outcome.Commit, outcome.Unforeseen = *commit, view.Unforeseen(it, files)
 		outcome.Files = lists.Map(files, func(file change.FileDiff) record.FileStat { return file.FileStat })
-		outcome.LeftOut, outcome.Beside = someOf(tree.Named()), someOf(trial.Beside)
+		outcome.LeftOut, outcome.Beside = record.SomeLeftOut(tree.Named()), record.SomeLeftOut(trial.Beside)
 		it.Record.Byproducts = append(it.Record.Byproducts, newByproducts(it, tree)...)
 		d.finish(it, outcome)
 	}))
@@ -90,7 +92,7 @@ func (d *decision) whyWithheld(it *item.Item) string {
 func (d *decision) askHooks(scope change.Scope, order change.HookOrder) (change.Hooked, bool) {
 	hooked, known := d.facts.WorkTree(scope).Hooked(order)
 	if !known {
-		d.result.Job = &Job{Item: scope.Story, Scope: scope, Hooks: &order}
+		d.result.Job = &outside.Job{Item: scope.Story, Scope: scope, Hooks: &order}
 	}
 	return hooked, known
 }
@@ -99,7 +101,7 @@ func (d *decision) askHooks(scope change.Scope, order change.HookOrder) (change.
 func (d *decision) tryCommit(scope change.Scope, checks []record.Check, fresh time.Time) (change.Trial, bool) {
 	trial, known := d.facts.WorkTree(scope).Trial(checks)
 	if known = known && (trial.Rejection == nil || !trial.At.Before(fresh)); !known {
-		d.result.Job = &Job{Item: scope.Story, Scope: scope, Checks: checks, Trial: true}
+		d.result.Job = &outside.Job{Item: scope.Story, Scope: scope, Checks: checks, Trial: true}
 	}
 	return trial, known
 }
@@ -163,7 +165,7 @@ func (d *decision) outcome(it *item.Item, evidence []record.Evidence) *record.Ou
 func (d *decision) finish(it *item.Item, outcome *record.Outcome) {
 	it.Record.Outcome, it.Record.Repaired, it.Record.Objections = outcome, nil, nil
 	it.Record.Rejection, it.Record.Uncommitted, it.Record.Former = nil, false, nil
-	d.result.Lessons = append(d.result.Lessons, Lesson{Item: it.ID, Event: workflow.OnAccept, Topic: d.topic(it)})
+	d.result.Lessons = append(d.result.Lessons, outside.Lesson{Item: it.ID, Event: workflow.OnAccept, Topic: d.topic(it)})
 	d.releaseWorkTree(it)
 	*it.Notes() = record.Notes{}
 }
@@ -222,7 +224,7 @@ func (e CommitVerified) apply(d *decision, it *item.Item) *fault.Refusal {
 	return d.fire(it, m, func(workflow.Rule) {
 		outcome.Commit, outcome.Tree = *commit, d.facts.WorkTree(scope).Tree().ID
 		it.Log(m.transition(it.At, it.At))
-		d.result.Released = append(d.result.Released, Release{Item: it.ID})
+		d.result.Released = append(d.result.Released, outside.Release{Item: it.ID})
 	})
 }
 
@@ -246,6 +248,6 @@ func (d *decision) awaitsCommit(it *item.Item) *fault.Refusal {
 		return fault.Refuse(fault.HumanRequired, remedy.Open(it.ID)+" && "+remedy.Next(it.ID),
 			"no approval holds for the plan of %s, so none of its commands may run", it.ID)
 	default:
-		return gitUnderWay(place).Refusal()
+		return blocker.UnderWay(place.Operation).Refusal()
 	}
 }

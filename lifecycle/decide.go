@@ -6,6 +6,7 @@ import (
 	"prism/internal/fault"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
@@ -26,30 +27,24 @@ type Decision struct {
 
 	Writes  []record.Write
 	Notes   map[string]record.Notes
-	Lessons []Lesson
+	Lessons []outside.Lesson
 	// StopChecks names an item whose running checks no longer matter.
 	StopChecks string
 	// Released lists the items that have ended.
-	Released []Release
+	Released []outside.Release
 	// Setback is the answer to work that was taken, and then did not stand.
 	Setback *fault.Refusal
 	// Job or Commit must be carried out, and then there is another decision to make, on the event Then.
-	Job    *Job
+	Job    *outside.Job
 	Commit *change.CommitOrder
 	Then   Event
 	Step   view.Step
 }
 
-// Release lets go of what was kept for an item, but for the edits that wait for their commit.
-type Release struct {
-	Item     string
-	Awaiting []record.Edit
-}
-
 // decision is one under way, or a query.
 type decision struct {
 	graph  *item.Graph
-	facts  Facts
+	facts  outside.Facts
 	result Decision
 	// query is set if nothing will be saved. No claim is then tested, and no work tree taken.
 	query bool
@@ -74,12 +69,12 @@ type reader struct {
 	criteria, worker bool
 }
 
-func newDecision(graph *item.Graph, facts Facts) *decision {
+func newDecision(graph *item.Graph, facts outside.Facts) *decision {
 	return &decision{graph: graph, facts: facts, prepared: map[*item.Item]bool{}}
 }
 
 // Decide returns the change to save for an event, and the step that follows it.
-func (c Catalog) Decide(snapshot record.Snapshot, id string, event Event, facts Facts) Decision {
+func (c Catalog) Decide(snapshot record.Snapshot, id string, event Event, facts outside.Facts) Decision {
 	d := newDecision(c.graph(snapshot, facts), facts)
 	refusal := d.decide(id, event)
 	refusal = cmp.Or(refusal, d.tableFlaw)

@@ -89,7 +89,7 @@ func enter(it *item.Item, to workflow.StepName, m move) {
 	if it.Step().Stage() == workflow.Ended {
 		it.Status = record.StatusClosed
 	} else if from.Stage() == workflow.Ended {
-		resume(it)
+		item.Resume(it)
 	}
 	if to == workflow.Gate {
 		it.Record.Feedback = nil // the new plan is the answer to it
@@ -97,16 +97,4 @@ func enter(it *item.Item, to workflow.StepName, m move) {
 	it.Log(m.transition(it.Record.Step, to))
 	it.Record.Step = to
 	it.Record.Revision++
-}
-
-// resume opens an item that had ended.
-func resume(it *item.Item) {
-	if !it.Open() {
-		it.Status = record.StatusOpen
-	}
-	if outcome := it.Record.Outcome; outcome != nil && outcome.Commit.ID != "" {
-		it.Record.Work = nil // what is committed is no longer this Story's to commit
-		it.Record.Earlier = append(it.Record.Earlier, record.Delivery{Commit: outcome.Commit.ID, Files: outcome.Files})
-	}
-	it.Record.Outcome, it.Record.Failures = nil, 0
 }

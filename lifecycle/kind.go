@@ -52,5 +52,3 @@ func (noArtifact) take(s *submission) *fault.Refusal                         { r
 type ended struct{ noArtifact }
 
 func (ended) Traits() workflow.Traits { return workflow.Traits{Stage: workflow.Ended} }
-
-func reached(used, limit int) bool { return limit > 0 && used >= limit }

@@ -28,7 +28,7 @@ func (answering) schema(_ *workflow.Workflow, step workflow.Step) *artifact.Sche
 }
 
 func (answering) exhausted(it *item.Item) *blocker.Blocker {
-	if reached(it.Record.Rounds, it.Flow.Limits.Questions) {
+	if item.Reached(it.Record.Rounds, it.Flow.Limits.Questions) {
 		return blocker.TooManyQuestions(it.ID, it.Record.Rounds, it.Unanswered())
 	}
 	return nil

@@ -102,7 +102,7 @@ func (e Approve) apply(d *decision, it *item.Item) *fault.Refusal {
 		it.Record.Settings = new(d.facts.Settings().Settings)
 		it.Record.Repaired = nil // the new plan may want otherwise
 		it.Notes().Claim = nil   // an old one could close a Task before this approval is saved
-		resetLoops(it)
+		item.ResetLoops(it)
 	}) != nil {
 		return fault.Refuse(fault.HumanRequired, d.approveCommand(it),
 			"this project counts only approvals that are signed with an allowed key")

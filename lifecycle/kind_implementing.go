@@ -27,10 +27,10 @@ func (implementing) schema(flow *workflow.Workflow, step workflow.Step) *artifac
 }
 
 func (implementing) exhausted(it *item.Item) *blocker.Blocker {
-	if task := it.Subject(); reached(task.Record.Rounds, it.Flow.Limits.Reviews) {
+	if task := it.Subject(); item.Reached(task.Record.Rounds, it.Flow.Limits.Reviews) {
 		return blocker.TooManyReviews(it.ID, task.Key(), task.Record.Rounds, task.Record.Findings)
 	}
-	return failedTooOften(it)
+	return item.FailedTooOften(it)
 }
 
 func (implementing) advance(d *decision, it *item.Item) position {
@@ -44,7 +44,7 @@ func (implementing) advance(d *decision, it *item.Item) position {
 }
 
 func (implementing) brief(d *decision, it *item.Item, words brief.Writer) brief.Parts {
-	v := workOf(it)
+	v := view.WorkOf(it)
 	v.OldFailures = d.oldFailures(it)
 	if !d.reader.continuing {
 		v.Changed = d.changedSoFar(it)
@@ -57,14 +57,6 @@ func (implementing) take(s *submission) *fault.Refusal {
 		return refusal
 	}
 	return fireOnTask(s.it.Subject(), workflow.OnArtifact, s.noteClaim)
-}
-
-func workOf(it *item.Item) view.Work {
-	v := view.Work{Plan: view.PlanOf(it), Findings: it.Subject().Record.Findings}
-	if setback := it.Notes().Setback; setback != nil && setback.For == it.Round() {
-		v.Setback = setback
-	}
-	return v
 }
 
 // endRound writes the claim and its review, if there was one, on the current Task, which goes on to a step.
@@ -87,7 +79,7 @@ func (d *decision) finishTask(it *item.Item, review *move) *record.Completion {
 	tree := d.tree(it)
 	completion := &record.Completion{
 		Tree: tree.ID, Check: it.Subject().Entry().Check, Proof: d.proof(it), Reviewed: review != nil,
-		Edits: firstFew(d.workTree(it).Changes(it.Since()).Edits), Round: len(it.Record.Earlier),
+		Edits: record.FirstFew(d.workTree(it).Changes(it.Since()).Edits), Round: len(it.Record.Earlier),
 		Flaky: slices.ContainsFunc(d.results(it, it.DueChecks()), func(run record.CheckRun) bool { return run.Flaky }),
 	}
 	task := endRound(it, review, workflow.Done)

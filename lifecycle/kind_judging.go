@@ -77,7 +77,7 @@ func (judging) take(s *submission) *fault.Refusal {
 	if passed, refusal := s.requirePasses(); !passed {
 		return refusal
 	}
-	m := s.move(workflow.OnAccept, cmp.Or(s.artifact.Summary, findingsText(s.artifact.Findings)))
+	m := s.move(workflow.OnAccept, cmp.Or(s.artifact.Summary, record.FindingsText(s.artifact.Findings)))
 	return s.fire(it, m, func(rule workflow.Rule) {
 		if rule.To == workflow.Done {
 			s.finish(it, s.outcome(it, evidence))
@@ -93,12 +93,12 @@ func (judging) take(s *submission) *fault.Refusal {
 // takeGap returns to the earliest thing at fault. A gap in the work changes no plan, so it asks nobody.
 func takeGap(s *submission) *fault.Refusal {
 	it, findings := s.it, s.artifact.Findings
-	m := s.move(workflow.OnGap, findingsText(findings))
+	m := s.move(workflow.OnGap, record.FindingsText(findings))
 	m.Blames = it.Flow.WriterNamed(s.artifact.Gap)
 	return s.fire(it, m, func(rule workflow.Rule) {
 		if to, _ := it.Flow.Step(rule.To); to.Plans() {
 			it.Record.Feedback = append(it.Record.Feedback, lists.Strings(findings)...)
-			it.Record.Objections = latestFindings(it.Record.Objections, findings)
+			it.Record.Objections = record.LatestFindings(it.Record.Objections, findings)
 		} else {
 			s.askForRepair(it, findings)
 		}

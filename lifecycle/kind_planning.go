@@ -33,7 +33,7 @@ func (planning) brief(d *decision, it *item.Item, words brief.Writer) brief.Part
 		sent = "" // it is about what was just sent, which another reader may have to judge
 	}
 	v := view.Planning{
-		Feedback: it.Record.Feedback, Texts: planTexts(it, sent),
+		Feedback: it.Record.Feedback, Texts: view.PlanTexts(it, sent),
 		ProjectChecks: it.Record.ProjectChecks, Skips: it.Record.Skips,
 		ChildField: it.Flow.Field(workflow.Children), Children: lists.Map(it.Children, view.ChildOf),
 		Keepable:    lists.Map(lists.Filter(workflow.Sections[step.Writes[0].Index():], it.Has), it.Flow.Field),
@@ -59,24 +59,6 @@ func (planning) brief(d *decision, it *item.Item, words brief.Writer) brief.Part
 		v.Steps = append(v.Steps, later)
 	}
 	return words.Planning(v)
-}
-
-// planTexts leaves out what a reader has just sent, and the plan before it, which the previous brief held.
-func planTexts(it *item.Item, sent workflow.Section) (texts []view.PlanText) {
-	add := func(section workflow.Section, name, text, written string) {
-		if section.Index() > sent.Index() {
-			edited := written != "" && record.TextHash(text) != written
-			texts = append(texts, view.PlanText{Name: name, Text: text, Edited: edited})
-		}
-	}
-	written := it.Record.Written
-	if stillTheRequest := record.TextHash(it.Description) == written.Description &&
-		!it.Has(workflow.Requirements); !stillTheRequest {
-		add(workflow.Requirements, "Requirements", it.Description, written.Description)
-	}
-	add(workflow.Requirements, "Acceptance", it.Acceptance, written.Acceptance)
-	add(workflow.Design, "Design", it.Design, written.Design)
-	return texts
 }
 
 // looksAgain reports whether a planning step's sections have been written by an earlier one.

@@ -1,15 +1,13 @@
 package lifecycle
 
 import (
-	"slices"
-
 	"prism/internal/fault"
-	"prism/internal/lists"
 	"prism/lifecycle/artifact"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
+	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
 )
 
@@ -26,12 +24,12 @@ func (repairing) schema(flow *workflow.Workflow, step workflow.Step) *artifact.S
 	return artifact.ClaimSchema(flow, step)
 }
 
-func (repairing) exhausted(it *item.Item) *blocker.Blocker { return failedTooOften(it) }
+func (repairing) exhausted(it *item.Item) *blocker.Blocker { return item.FailedTooOften(it) }
 
 func (repairing) advance(d *decision, it *item.Item) position {
 	return d.testClaim(it, func(claim *record.Claim) *fault.Refusal {
 		return d.fire(it, claimMove(claim), func(workflow.Rule) {
-			it.Record.Repaired = latestFindings(it.Record.Repaired, it.Record.Findings)
+			it.Record.Repaired = record.LatestFindings(it.Record.Repaired, it.Record.Findings)
 			it.Record.Findings, it.Record.Failures, it.Notes().Claim = nil, 0, nil
 			d.updateProofs(it)
 		})
@@ -39,7 +37,7 @@ func (repairing) advance(d *decision, it *item.Item) position {
 }
 
 func (repairing) brief(_ *decision, it *item.Item, words brief.Writer) brief.Parts {
-	v := workOf(it)
+	v := view.WorkOf(it)
 	v.Checks = it.Checks()
 	return words.Work(v)
 }
@@ -49,11 +47,4 @@ func (repairing) take(s *submission) *fault.Refusal {
 		return refusal
 	}
 	return s.fire(s.it, s.move(workflow.OnArtifact, ""), s.noteClaim)
-}
-
-// latestFindings adds findings to those kept for the next verdict, which cannot grow without end.
-func latestFindings(kept, more []record.Finding) []record.Finding {
-	const most = 20
-	all := lists.Unique(slices.Concat(kept, more))
-	return all[max(0, len(all)-max(most, len(more))):]
 }

@@ -8,6 +8,7 @@ import (
 	"prism/lifecycle/artifact"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/item"
+	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
 )
@@ -40,7 +41,7 @@ func (reviewing) take(s *submission) *fault.Refusal {
 	if refusal := s.invalid(s.artifact.CheckFindings()...); refusal != nil {
 		return refusal
 	}
-	review := s.move(workflow.OnReject, cmp.Or(findingsText(findings), s.artifact.Summary))
+	review := s.move(workflow.OnReject, cmp.Or(record.FindingsText(findings), s.artifact.Summary))
 	if s.artifact.Verdict == artifact.VerdictAccept {
 		if passed, refusal := s.requirePasses(); !passed {
 			return refusal

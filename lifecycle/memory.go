@@ -6,26 +6,13 @@ import (
 
 	"prism/internal/prose"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/workflow"
 )
 
-// Topic is what an item is about, for finding what the project has learned of it.
-type Topic struct {
-	Text  string
-	Files []string
-}
-
-// Lesson is something that the project could learn from: why work was sent back or, for OnAccept, that it was verified.
-type Lesson struct {
-	Item  string
-	Event workflow.Trigger
-	Text  string
-	Topic Topic
-}
-
 // topic is the request, the requirements and the files: those planned and, once there are any, those changed.
-func (d *decision) topic(it *item.Item) Topic {
-	topic := Topic{Text: prose.Lines(it.Record.Request, it.Description), Files: it.Record.Scope}
+func (d *decision) topic(it *item.Item) outside.Topic {
+	topic := outside.Topic{Text: prose.Lines(it.Record.Request, it.Description), Files: it.Record.Scope}
 	if it.Record.Work != nil && it.Step().Traits().Judges {
 		topic.Files = slices.Concat(topic.Files, d.changedSoFar(it))
 	}
@@ -47,6 +34,6 @@ func (d *decision) recall(it *item.Item) []string {
 func (d *decision) teach(it *item.Item, event workflow.Trigger, reasons ...string) {
 	for _, reason := range reasons {
 		text := fmt.Sprintf("%s\n(while working on: %s)", reason, prose.OneLine(it.Title))
-		d.result.Lessons = append(d.result.Lessons, Lesson{Item: it.ID, Event: event, Text: text})
+		d.result.Lessons = append(d.result.Lessons, outside.Lesson{Item: it.ID, Event: event, Text: text})
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"prism/internal/lists"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 )
 
 // Overview gives the step of every open item, without briefs. An Epic is followed by its open Stories.
-func (c Catalog) Overview(snapshot record.Snapshot, facts Facts) []view.Step {
+func (c Catalog) Overview(snapshot record.Snapshot, facts outside.Facts) []view.Step {
 	return c.newQuery(snapshot, facts).overviewOfAll()
 }
 
@@ -22,7 +23,7 @@ func (d *decision) overviewOfAll() []view.Step {
 }
 
 // Ended gives the steps of the items that ended last, the latest first.
-func (c Catalog) Ended(snapshot record.Snapshot, facts Facts, most int) []view.Step {
+func (c Catalog) Ended(snapshot record.Snapshot, facts outside.Facts, most int) []view.Step {
 	return c.newQuery(snapshot, facts).ended(most)
 }
 
@@ -49,7 +50,7 @@ func (d *decision) overview(it *item.Item) []view.Step {
 }
 
 // Board is the Overview and the items that ended last, as cards.
-func (c Catalog) Board(snapshot record.Snapshot, facts Facts) view.Board {
+func (c Catalog) Board(snapshot record.Snapshot, facts outside.Facts) view.Board {
 	const endedShown = 12
 	d := c.newQuery(snapshot, facts)
 	board := view.Board{Phases: map[string][]string{}}

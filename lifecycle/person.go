@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"prism/internal/fault"
-	"prism/internal/lists"
 	"prism/internal/prose"
 	"prism/lifecycle/blocker"
 	"prism/lifecycle/item"
@@ -19,16 +18,6 @@ func wrongStep(it *item.Item, verb string) *fault.Refusal {
 		where = "closed"
 	}
 	return fault.Refuse(fault.WrongStep, remedy.Next(it.ID), "%s is %s, so it cannot be %s", it.ID, where, verb)
-}
-
-func resetLoops(it *item.Item) {
-	it.Record.Rejection = nil
-	for _, each := range append([]*item.Item{it}, lists.Filter(it.OpenChildren(), (*item.Item).IsTask)...) {
-		if each.Record.Rounds+each.Record.Failures > 0 {
-			each.Record.Rounds, each.Record.Failures = 0, 0
-			each.Touch()
-		}
-	}
 }
 
 // Refine sends an item back to its design, and withdraws its approval.
@@ -101,7 +90,7 @@ func (e Retry) apply(d *decision, it *item.Item) *fault.Refusal {
 			it.Record.Findings = nil
 		}
 		verdict := it.Verdict()
-		resetLoops(it)
+		item.ResetLoops(it)
 		it.Record.Revision++
 		if it.Record.Uncommitted = it.Record.Uncommitted || e.NoCommit; verdict != nil {
 			verdict.For, verdict.At = it.Ticket(), d.facts.Now() // its commit is tried again

@@ -5,23 +5,16 @@ import (
 
 	"prism/internal/lists"
 	"prism/lifecycle/blocker"
-	"prism/lifecycle/change"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
-
-func gitUnderWay(place change.Place) *blocker.Blocker {
-	if place.Operation == "" {
-		return nil
-	}
-	return blocker.UnderWay(place.Operation)
-}
 
 // blockerInWorkTree finds that a Story is not where its work began, that its tree cannot be told or lacks what it
 // builds on, or that another Story has uncommitted work there.
 func (d *decision) blockerInWorkTree(it *item.Item) *blocker.Blocker {
 	place, work := d.facts.Place(), it.Record.Work
-	if found := gitUnderWay(place); found != nil {
+	if found := blocker.UnderWay(place.Operation); found != nil {
 		return found
 	}
 	if work != nil && !work.Provisional {
@@ -121,7 +114,7 @@ func (d *decision) takeWorkTree(it, rival *item.Item) {
 
 // releaseWorkTree gives it up. Whatever the Story leaves there is no part of those that wait for it.
 func (d *decision) releaseWorkTree(it *item.Item) {
-	work, released := it.Record.Work, Release{Item: it.ID}
+	work, released := it.Record.Work, outside.Release{Item: it.ID}
 	if outcome := it.Record.Outcome; outcome != nil {
 		released.Awaiting = outcome.Commit.Edits
 	}

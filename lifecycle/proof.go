@@ -6,19 +6,13 @@ import (
 	"prism/internal/lists"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 )
 
-// TaskProof is a finished Task's check, and what its passing was worth.
-type TaskProof struct {
-	ID    string       `json:"id"`
-	Check record.Check `json:"check"`
-	Proof record.Proof `json:"proof"`
-}
-
 // addTestsOfTests asks a job for the runs in copies that suit the current step.
-func (d *decision) addTestsOfTests(it *item.Item, job *Job) {
+func (d *decision) addTestsOfTests(it *item.Item, job *outside.Job) {
 	switch {
 	case job.Scope.Base == nil || !d.settingsOf(it).Proves():
 	case it.Subject() != it:
@@ -31,7 +25,7 @@ func (d *decision) addTestsOfTests(it *item.Item, job *Job) {
 		job.InOldForm = job.Checks
 		for _, task := range lists.Map(it.Live(), view.ChildOf) {
 			if proof := task.Proof(); proof.Faults != nil && len(proof.Faults.Unnoticed) > 0 {
-				job.Replant = append(job.Replant, TaskProof{task.ID, task.Check, proof})
+				job.Replant = append(job.Replant, outside.TaskProof{ID: task.ID, Check: task.Check, Proof: proof})
 			}
 		}
 	default:

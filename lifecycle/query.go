@@ -9,6 +9,7 @@ import (
 	"prism/lifecycle/brief"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 	"prism/lifecycle/view"
@@ -20,14 +21,14 @@ type Query struct {
 	d *decision
 }
 
-func (c Catalog) newQuery(snapshot record.Snapshot, facts Facts) *decision {
+func (c Catalog) newQuery(snapshot record.Snapshot, facts outside.Facts) *decision {
 	d := newDecision(c.graph(snapshot, facts), facts)
 	d.query = true
 	return d
 }
 
 // Query opens an item for reading.
-func (c Catalog) Query(snapshot record.Snapshot, id string, facts Facts) (Query, *fault.Refusal) {
+func (c Catalog) Query(snapshot record.Snapshot, id string, facts outside.Facts) (Query, *fault.Refusal) {
 	d := c.newQuery(snapshot, facts)
 	it, refusal := d.resolve(id)
 	return Query{it, d}, refusal
@@ -88,20 +89,20 @@ func (q Query) diff(since func() record.Mark) (change.Diff, *fault.Refusal) {
 }
 
 // Recheck is the job that runs the approved checks here: what the current step waits for, or else all.
-func (q Query) Recheck() (Job, *fault.Refusal) {
+func (q Query) Recheck() (outside.Job, *fault.Refusal) {
 	d, it := q.d, q.d.locate(q.Item).Item
 	if invalid := cmp.Or(it.Unreadable, it.Invalid.Refusal()); invalid != nil {
-		return Job{}, invalid
+		return outside.Job{}, invalid
 	}
 	if !it.Approved() {
 		way := remedy.Next(it.ID)
 		if !it.Open() {
 			way = remedy.Open(it.ID) + " && " + way
 		}
-		return Job{}, fault.Refuse(fault.HumanRequired, way,
+		return outside.Job{}, fault.Refuse(fault.HumanRequired, way,
 			"no approval holds for the plan of %s, so none of its commands may run", it.ID)
 	}
-	job := Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.Checks(), Again: true}
+	job := outside.Job{Item: it.ID, Scope: d.scopeOf(it), Checks: it.Checks(), Again: true}
 	if it.Open() && it.Record.Work != nil && d.misplaced(it) == nil {
 		job.Since = new(it.Since())
 		if due := it.DueChecks(); it.Claim() != nil && it.Subject() != it && len(due) > 0 {

@@ -2,23 +2,17 @@ package lifecycle
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"prism/internal/lists"
 	"prism/internal/prose"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
-
-// mostPathsStored bounds each list of paths in a record that is only kept to be shown, or that can be learned again.
-const mostPathsStored = 200
-
-func firstFew[T any](list []T) []T { return list[:min(len(list), mostPathsStored)] }
 
 // settingsOf are those that were frozen at the item's gate.
 func (d *decision) settingsOf(it *item.Item) record.Settings {
@@ -53,7 +47,7 @@ func (d *decision) fromProject(file string) string {
 	return filepath.ToSlash(relative)
 }
 
-func (d *decision) workTree(it *item.Item) WorkTree { return d.facts.WorkTree(d.scopeOf(it)) }
+func (d *decision) workTree(it *item.Item) outside.WorkTree { return d.facts.WorkTree(d.scopeOf(it)) }
 
 func (d *decision) tree(it *item.Item) change.Tree { return d.workTree(it).Tree() }
 
@@ -77,7 +71,7 @@ func (d *decision) changedSoFar(it *item.Item) []string {
 
 // newByproducts are those that an item's record is to remember, in case the local state is lost.
 func newByproducts(it *item.Item, tree change.Tree) []string {
-	return firstFew(lists.Without(tree.LeftOutAs(record.Byproduct), it.Byproducts()))
+	return record.FirstFew(lists.Without(tree.LeftOutAs(record.Byproduct), it.Byproducts()))
 }
 
 // presence finds a verified Story's change here. The commits from before its last reopening do not stand for it.
@@ -87,12 +81,4 @@ func (d *decision) presence(story *item.Item) change.Presence {
 		after = work.At
 	}
 	return d.facts.Presence(story.ID, story.Record.Outcome.Commit, after)
-}
-
-// someOf is as many of some paths as a record keeps, and a count of the rest.
-func someOf(paths []record.LeftOut) []record.LeftOut {
-	if more := len(paths) - mostPathsStored; more > 0 {
-		return append(slices.Clip(firstFew(paths)), record.LeftOut{Path: fmt.Sprintf("and %d more", more)})
-	}
-	return paths
 }

@@ -131,7 +131,7 @@ func (s *submission) goBack() *fault.Refusal {
 	if s.fire(it, m, func(workflow.Rule) {
 		it.Record.Feedback, s.reader.continuing = append(it.Record.Feedback, back.Reason), false
 		if it.Step().Traits().Judges {
-			it.Record.Objections = latestFindings(it.Record.Objections, []record.Finding{{Text: back.Reason}})
+			it.Record.Objections = record.LatestFindings(it.Record.Objections, []record.Finding{{Text: back.Reason}})
 		}
 	}) != nil {
 		return s.invalid(fault.Problem{Path: "/back/to", Message: fmt.Sprintf("%s does not come before %s", m.Blames, it.At)})

@@ -1,8 +1,6 @@
 package lifecycle
 
 import (
-	"strings"
-
 	"prism/internal/fault"
 	"prism/internal/lists"
 	"prism/internal/prose"
@@ -15,10 +13,6 @@ import (
 )
 
 // What a review and the verdict on a whole item have in common.
-
-func findingsText(findings []record.Finding) string {
-	return strings.Join(lists.Strings(findings), " ")
-}
 
 // requirePasses holds a good verdict to the step's checks. It orders those that have yet to run.
 func (s *submission) requirePasses() (passed bool, refusal *fault.Refusal) {
@@ -61,7 +55,7 @@ func (d *decision) evidence(it *item.Item) view.Evidence {
 	}
 	if !it.IsEpic() {
 		e.Diff, e.LeftOut = new(d.diff(it, it.Since())), d.tree(it).Named()
-		e.Unforeseen = unforeseen(it, e.Diff.Files)
+		e.Unforeseen = view.Unforeseen(it, e.Diff.Files)
 	}
 	if claim := it.Claim(); claim != nil {
 		e.NoChange = claim.NoChange
@@ -73,7 +67,7 @@ func (d *decision) evidence(it *item.Item) view.Evidence {
 func (d *decision) diff(it *item.Item, since record.Mark) change.Diff {
 	work := d.workTree(it)
 	diff := work.Diff(since)
-	diff.LeftOut = lists.Strings(someOf(work.Tree().Named()))
+	diff.LeftOut = lists.Strings(record.SomeLeftOut(work.Tree().Named()))
 	for _, task := range it.Live() {
 		if done := task.Record.Completion; done != nil && !task.Open() && done.Round == len(it.Record.Earlier) {
 			for _, file := range work.Vanished(done.Edits) {
@@ -85,12 +79,4 @@ func (d *decision) diff(it *item.Item, since record.Mark) change.Diff {
 		diff.Alarms = append(diff.Alarms, change.Alarm{Kind: change.EarlierEditGone, Path: file})
 	}
 	return diff
-}
-
-func unforeseen(it *item.Item, files []change.FileDiff) []string {
-	texts := []string{it.Design}
-	for _, task := range it.Live() {
-		texts = append(texts, task.PlannedText(), task.Entry().Check.Run)
-	}
-	return change.Unforeseen(files, prose.Lines(texts...), it.Record.Scope)
 }

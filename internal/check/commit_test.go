@@ -11,8 +11,8 @@ import (
 	"prism/internal/lists"
 	"prism/internal/local"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -42,7 +42,7 @@ func (s *story) snapshot() git.Snapshot {
 	return tree
 }
 
-func (s *story) work(job lifecycle.Job) check.Cache {
+func (s *story) work(job outside.Job) check.Cache {
 	job.Item, job.Scope = s.scope.Story, s.scope
 	require.NoError(s.T, check.Work(s.T.Context(), check.Order{Job: job, Repo: *s.repo, Tree: s.snapshot()}))
 	return check.Cache{Local: s.repo.Local}
@@ -50,7 +50,7 @@ func (s *story) work(job lifecycle.Job) check.Cache {
 
 func (s *story) try(commands ...string) change.Trial {
 	checks := lists.Map(commands, record.CheckOf)
-	trial, known := s.work(lifecycle.Job{Checks: checks, Trial: true}).Trial(checks, s.snapshot().ID)
+	trial, known := s.work(outside.Job{Checks: checks, Trial: true}).Trial(checks, s.snapshot().ID)
 	require.True(s.T, known)
 	return trial
 }
@@ -58,7 +58,7 @@ func (s *story) try(commands ...string) change.Trial {
 func (s *story) hook(name, script string) change.Hooked {
 	s.Write(".git/hooks/"+name, "#!/bin/sh\n"+script+"\n")
 	order := change.HookOrder{Attempt: script, Message: "Do it\n"}
-	hooked, known := s.work(lifecycle.Job{Hooks: &order}).Hooked(order)
+	hooked, known := s.work(outside.Job{Hooks: &order}).Hooked(order)
 	require.True(s.T, known)
 	return hooked
 }

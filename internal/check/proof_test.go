@@ -13,8 +13,8 @@ import (
 	"prism/internal/config"
 	"prism/internal/git"
 	"prism/internal/local"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -59,7 +59,7 @@ func (s story) write(texts files) {
 }
 
 // work carries out a job for one check, and gives what came of it.
-func (s story) work(command string, job lifecycle.Job) (record.Result, record.Proof) {
+func (s story) work(command string, job outside.Job) (record.Result, record.Proof) {
 	check := record.CheckOf(command)
 	job.Scope, job.Since, job.Checks, job.Fresh = s.scope, s.scope.Base, []record.Check{check}, time.Now()
 	tree, err := s.repo.Snapshot(s.Context(), s.scope)
@@ -75,7 +75,7 @@ func (s story) work(command string, job lifecycle.Job) (record.Result, record.Pr
 }
 
 func (s story) prove(command string) record.Proof {
-	result, proof := s.work(command, lifecycle.Job{Prove: true})
+	result, proof := s.work(command, outside.Job{Prove: true})
 	require.Empty(s, result.Failure, result.Tail)
 	return proof
 }
@@ -127,7 +127,7 @@ func TestOnlyTheSameFailureFailedBefore(t *testing.T) {
 	const suite = "echo \"--- FAIL: $(cat failing) (0.0$$s)\"; echo \"in $PWD/failing\"; exit 1\n"
 	s := beginStory(t, files{"suite.sh": suite, "failing": "TestOld"})
 	before := func(command string) record.Before {
-		result, _ := s.work(command, lifecycle.Job{})
+		result, _ := s.work(command, outside.Job{})
 		return result.Before
 	}
 	s.write(files{"new_test.sh": "echo wrong; exit 1\n"})
@@ -139,7 +139,7 @@ func TestOnlyTheSameFailureFailedBefore(t *testing.T) {
 	assert.Empty(t, before("sh suite.sh"))
 
 	check := record.CheckOf("sh suite.sh")
-	s.work("test -f failing", lifecycle.Job{OnBase: []record.Check{check}})
+	s.work("test -f failing", outside.Job{OnBase: []record.Check{check}})
 	onBase, _ := Cache{s.repo.Local}.OnBase(check, *s.scope.Base)
 	assert.Equal(t, []string{"TestOld"}, onBase.Failing)
 }
@@ -147,6 +147,6 @@ func TestOnlyTheSameFailureFailedBefore(t *testing.T) {
 func TestAFinalCheckIsTriedInItsOldForm(t *testing.T) {
 	s := beginStory(t, files{"ci.sh": "echo '1 failed'; exit 1\n"})
 	s.write(files{"ci.sh": "true\n"})
-	result, _ := s.work("sh ci.sh", lifecycle.Job{InOldForm: []record.Check{record.CheckOf("sh ci.sh")}})
+	result, _ := s.work("sh ci.sh", outside.Job{InOldForm: []record.Check{record.CheckOf("sh ci.sh")}})
 	assert.Equal(t, []record.OldForm{{Paths: []string{"ci.sh"}, Recipe: true, Tail: "1 failed"}}, result.OldForms)
 }

@@ -15,7 +15,7 @@ import (
 	"prism/internal/git"
 	"prism/internal/local"
 	"prism/internal/process"
-	"prism/lifecycle"
+	"prism/lifecycle/outside"
 )
 
 // WorkCommand is the hidden prism command that calls Work.
@@ -33,9 +33,9 @@ const (
 // Order is a job, with all that its process needs to know.
 type Order struct {
 	// Job's scope has all byproducts that are known, whether or not they are there now.
-	Job  lifecycle.Job `json:"job"`
-	Repo git.Repo      `json:"repo"`
-	Tree git.Snapshot  `json:"tree"`
+	Job  outside.Job  `json:"job"`
+	Repo git.Repo     `json:"repo"`
+	Tree git.Snapshot `json:"tree"`
 }
 
 // Activity is what a running job is doing.

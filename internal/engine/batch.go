@@ -15,8 +15,8 @@ const batchFile = "batch"
 
 // Epics advances the batch of all open Epics. It returns the agent's next step or, once every Epic has
 // been visited, the finished batch. restart takes a new snapshot.
-func (e *Engine) Epics(ctx context.Context, restart bool) (view.Step, *lifecycle.Batch, error) {
-	batch, running := local.Read[lifecycle.Batch](e.Local, batchFile)
+func (e *Engine) Epics(ctx context.Context, restart bool) (view.Step, *view.Batch, error) {
+	batch, running := local.Read[view.Batch](e.Local, batchFile)
 	if restart || !running {
 		var err error
 		if batch, err = e.newBatch(ctx); err != nil {
@@ -38,7 +38,7 @@ func (e *Engine) Epics(ctx context.Context, restart bool) (view.Step, *lifecycle
 }
 
 // EachEpic has every open Epic advanced in turn, and returns how each ended.
-func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*lifecycle.Batch, error) {
+func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*view.Batch, error) {
 	batch, err := e.newBatch(ctx)
 	for hasWork := true; hasWork && err == nil; {
 		_, hasWork, err = e.advanceBatch(ctx, &batch, func(id string) error {
@@ -54,7 +54,7 @@ func (e *Engine) EachEpic(ctx context.Context, advance func(id string) error) (*
 // advanceBatch visits the Epics that remain until one has work for an agent, and returns that step.
 // A refusal, whether of beforeVisit or of the visit, ends that visit only.
 func (e *Engine) advanceBatch(
-	ctx context.Context, batch *lifecycle.Batch, beforeVisit func(id string) error,
+	ctx context.Context, batch *view.Batch, beforeVisit func(id string) error,
 ) (next view.Step, hasWork bool, err error) {
 	for batch.Current() != "" {
 		var own view.Step
@@ -72,7 +72,7 @@ func (e *Engine) advanceBatch(
 	return view.Step{}, false, nil
 }
 
-func (e *Engine) newBatch(ctx context.Context) (lifecycle.Batch, error) {
+func (e *Engine) newBatch(ctx context.Context) (view.Batch, error) {
 	issues, err := e.all(ctx)
 	return Catalog.NewBatch(record.Snapshot{Issues: issues}), err
 }
@@ -94,7 +94,7 @@ func (e *Engine) visit(ctx context.Context, id string) (own, next view.Step, err
 
 // withinBatch sends the agent on to the next Epic when the batch's current one has come to a stop.
 func (e *Engine) withinBatch(step view.Step) view.Step {
-	batch, _ := local.Read[lifecycle.Batch](e.Local, batchFile)
+	batch, _ := local.Read[view.Batch](e.Local, batchFile)
 	current := batch.Current()
 	if current != "" && (step.ID == current || step.Epic == current) && step.State != view.Working &&
 		step.State != view.Running {

@@ -8,6 +8,7 @@ import (
 	"prism/internal/fault"
 	"prism/lifecycle"
 	"prism/lifecycle/artifact"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -31,7 +32,7 @@ func (e *Engine) Check(ctx context.Context, id string) ([]record.CheckRun, error
 	began := time.Now()
 	for {
 		f := e.facts(ctx)
-		var job lifecycle.Job
+		var job outside.Job
 		err := f.inspect(id, func(q lifecycle.Query) error {
 			var refusal *fault.Refusal
 			job, refusal = q.Recheck()

@@ -13,8 +13,8 @@ import (
 	"prism/internal/git"
 	"prism/internal/lists"
 	"prism/internal/signing/receipt"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/remedy"
 )
@@ -115,7 +115,7 @@ func (e *Engine) writeReceipt(
 }
 
 // release deletes what was kept for items that have ended. A failure to tidy up is no failure of the command.
-func (e *Engine) release(released []lifecycle.Release) {
+func (e *Engine) release(released []outside.Release) {
 	if len(released) == 0 {
 		return
 	}

@@ -12,8 +12,8 @@ import (
 	"prism/internal/check"
 	"prism/internal/config"
 	"prism/internal/local"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -22,7 +22,7 @@ const notesFolder = "notes"
 // facts answers a decision's questions, each at most once. The first failure is kept in err.
 type facts struct {
 	*Engine
-	ctx context.Context //nolint:containedctx // lifecycle.Facts knows nothing of I/O
+	ctx context.Context //nolint:containedctx // outside.Facts knows nothing of I/O
 	err error
 
 	actor     func() string
@@ -51,8 +51,8 @@ func (f *facts) Actor() string  { return f.actor() }
 
 func (f *facts) Place() change.Place { return f.place() }
 
-func (f *facts) Settings() lifecycle.Settings {
-	return lifecycle.Settings{
+func (f *facts) Settings() outside.Settings {
+	return outside.Settings{
 		Checks: f.Config.List(config.Checks), Setup: f.Config.List(config.Setup), Signed: f.Config.Signed(),
 		Settings: record.Settings{
 			Commit: f.Config.Value(config.Commit), Proof: f.Config.Value(config.Proof), Tests: f.Config.List(config.Tests),

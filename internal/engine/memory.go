@@ -9,7 +9,7 @@ import (
 	"prism/internal/host"
 	"prism/internal/local"
 	"prism/internal/memory"
-	"prism/lifecycle"
+	"prism/lifecycle/outside"
 )
 
 // Memory is the project's memory. The caller closes it.
@@ -25,7 +25,7 @@ func fromMemory[T any](e *Engine, m *memory.Memory, name string, derive func() (
 }
 
 // Recall never fails a step: a brief is whole without it.
-func (f *facts) Recall(topic lifecycle.Topic) []string {
+func (f *facts) Recall(topic outside.Topic) []string {
 	m := f.Memory()
 	defer m.Close()
 	notes, err := fromMemory(f.Engine, m, "recall-"+local.Key(append([]string{topic.Text}, topic.Files...)...),
@@ -39,7 +39,7 @@ func (f *facts) Recall(topic lifecycle.Topic) []string {
 }
 
 // heed hands a saved decision's lessons to the memory. The history holds them too, so a failure loses nothing.
-func (e *Engine) heed(lessons []lifecycle.Lesson) {
+func (e *Engine) heed(lessons []outside.Lesson) {
 	if len(lessons) > 0 {
 		m := e.Memory()
 		defer m.Close()

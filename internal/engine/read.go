@@ -7,6 +7,7 @@ import (
 
 	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 )
@@ -25,7 +26,7 @@ func (e *Engine) QuickOverview(ctx context.Context) ([]view.Step, error) {
 	return e.overview(f, "quick-overview", cleanWorkTree{f})
 }
 
-func (e *Engine) overview(f *facts, name string, known lifecycle.Facts) ([]view.Step, error) {
+func (e *Engine) overview(f *facts, name string, known outside.Facts) ([]view.Step, error) {
 	token := e.stampAt(f.Place())
 	if steps, found := recall[[]view.Step](e, name, token); found {
 		return steps, nil
@@ -45,7 +46,7 @@ func (cleanWorkTree) Pending(record.Commit) bool { return false }
 func (cleanWorkTree) Presence(string, record.Commit, time.Time) change.Presence {
 	return change.Presence{Here: true}
 }
-func (c cleanWorkTree) WorkTree(scope change.Scope) lifecycle.WorkTree {
+func (c cleanWorkTree) WorkTree(scope change.Scope) outside.WorkTree {
 	return noChanges{c.workTree(scope)}
 }
 
@@ -75,7 +76,7 @@ func (e *Engine) Choose(ctx context.Context, id, command string, state view.Stat
 	if err != nil {
 		return "", err
 	}
-	id, refusal := lifecycle.Choose(open, command, state)
+	id, refusal := view.Choose(open, command, state)
 	return id, refusal.OrNil()
 }
 
@@ -93,7 +94,7 @@ func (e *Engine) ChooseToRead(ctx context.Context, id, command string) (string, 
 			return ended[0].ID, nil
 		}
 	}
-	id, refusal := lifecycle.Choose(open, command, "")
+	id, refusal := view.Choose(open, command, "")
 	return id, refusal.OrNil()
 }
 

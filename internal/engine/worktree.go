@@ -8,8 +8,8 @@ import (
 	"prism/internal/git"
 	"prism/internal/lists"
 	"prism/internal/proof"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -33,7 +33,7 @@ func scopeKey(scope change.Scope) string {
 	return string(key)
 }
 
-func (f *facts) WorkTree(scope change.Scope) lifecycle.WorkTree { return f.workTree(scope) }
+func (f *facts) WorkTree(scope change.Scope) outside.WorkTree { return f.workTree(scope) }
 
 func (f *facts) workTree(scope change.Scope) *workTree {
 	key := scopeKey(scope)
@@ -156,7 +156,7 @@ func (w *workTree) Trial(checks []record.Check) (change.Trial, bool) {
 func (w *workTree) Committed() *record.Commit { return w.committed }
 
 // order is a job on the tree that the decision saw.
-func (f *facts) order(job lifecycle.Job) check.Order {
+func (f *facts) order(job outside.Job) check.Order {
 	w := f.workTree(job.Scope)
 	tree := w.snapshot()
 	job.Scope = w.learned()

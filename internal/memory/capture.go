@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"prism/internal/host"
-	"prism/lifecycle"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/workflow"
 )
 
@@ -34,7 +34,7 @@ var lessonEvents = map[workflow.Trigger]Event{
 }
 
 // ObserveLessons observes what a saved decision of the lifecycle teaches.
-func (m *Memory) ObserveLessons(lessons []lifecycle.Lesson) (err error) {
+func (m *Memory) ObserveLessons(lessons []outside.Lesson) (err error) {
 	for _, lesson := range lessons {
 		o := Observation{Session: lesson.Item, Source: FromLifecycle, Event: lessonEvents[lesson.Event], Text: lesson.Text}
 		if lesson.Event == workflow.OnAccept {

@@ -12,7 +12,6 @@ import (
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
 	"prism/internal/worker"
-	"prism/lifecycle"
 	"prism/lifecycle/view"
 )
 
@@ -86,7 +85,7 @@ type result struct {
 	Steps    int
 	Cost     worker.Cost
 	Continue string
-	Outcomes []lifecycle.BatchOutcome
+	Outcomes []view.BatchOutcome
 	Error    fault.Refusal
 }
 

@@ -8,8 +8,11 @@ import (
 	"prism/lifecycle/remedy"
 )
 
-// UnderWay is a git command, such as a merge or a rebase, that has yet to be finished.
+// UnderWay is a git command, such as a merge or a rebase, that has yet to be finished. It is nil for none.
 func UnderWay(operation string) *Blocker {
+	if operation == "" {
+		return nil
+	}
 	way := "git " + operation + " --continue"
 	if operation == "merge" {
 		way = "git commit --no-edit"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"prism/lifecycle/blocker"
 	"prism/lifecycle/record"
 	"prism/lifecycle/workflow"
 )
@@ -107,3 +108,14 @@ func (it *Item) Verdict() *record.Verdict {
 	}
 	return nil
 }
+
+// FailedTooOften blocks a Task or a repair whose checks keep failing.
+func FailedTooOften(it *Item) *blocker.Blocker {
+	if subject := it.Subject(); Reached(subject.Record.Failures, it.Flow.Limits.Failures) {
+		return blocker.TooManyFailures(it.ID, subject.Key(), subject.Record.Failures)
+	}
+	return nil
+}
+
+// Reached reports whether a loop has used its rounds. A limit of 0 is none.
+func Reached(used, limit int) bool { return limit > 0 && used >= limit }

@@ -14,6 +14,7 @@ import (
 	"prism/lifecycle"
 	"prism/lifecycle/brief"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/report"
 	"prism/lifecycle/view"
@@ -52,7 +53,7 @@ var commands = map[string]func(*session) string{
 	},
 	"choose": func(s *session) string { // [STATE]
 		state := view.State(strings.Join(s.args, ""))
-		id, refusal := lifecycle.Choose(s.Catalog.Overview(s.Snapshot(), s), "prism COMMAND", state)
+		id, refusal := view.Choose(s.Catalog.Overview(s.Snapshot(), s), "prism COMMAND", state)
 		if refusal != nil {
 			return refusalText(refusal)
 		}
@@ -69,7 +70,7 @@ var commands = map[string]func(*session) string{
 	"check":    (*session).check,
 	"store":    (*session).store,
 	"lessons": func(s *session) string {
-		return strings.Join(lists.Map(s.Lessons, func(lesson lifecycle.Lesson) string {
+		return strings.Join(lists.Map(s.Lessons, func(lesson outside.Lesson) string {
 			return fmt.Sprintf("%s %s %q %v", lesson.Item, lesson.Event, lesson.Text, lesson.Topic.Files)
 		}), "\n")
 	},

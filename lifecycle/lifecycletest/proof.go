@@ -3,7 +3,7 @@ package lifecycletest
 import (
 	"strings"
 
-	"prism/lifecycle"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -64,7 +64,7 @@ func (t workTree) Replanted(task string) (record.Proof, bool) {
 }
 
 // advise does what a job asks for besides its checks.
-func (t workTree) advise(job lifecycle.Job) {
+func (t workTree) advise(job outside.Job) {
 	for _, check := range job.OnBase {
 		t.results[check.Run+job.Scope.Base.At.String()] = failure(failingFile(check, t.filesAt(*job.Scope.Base)))
 	}

@@ -46,7 +46,7 @@ type session struct {
 	*World
 	// shown holds every step so far. A command is about the last one's item, unless it has `id=`.
 	shown []view.Step
-	batch *lifecycle.Batch
+	batch *view.Batch
 
 	// The current command's.
 	input   string

@@ -9,8 +9,8 @@ import (
 
 	"prism/internal/lists"
 	"prism/internal/prose"
-	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 )
 
@@ -24,7 +24,7 @@ type workTree struct {
 }
 
 // WorkTree is the work tree at this moment.
-func (w *World) WorkTree(scope change.Scope) lifecycle.WorkTree { return w.workTree(scope) }
+func (w *World) WorkTree(scope change.Scope) outside.WorkTree { return w.workTree(scope) }
 
 func (w *World) workTree(scope change.Scope) workTree {
 	t := workTree{World: w, scope: scope, files: w.Files}
@@ -176,7 +176,7 @@ func (w *World) Presence(story string, commit record.Commit, _ time.Time) change
 }
 
 // Run carries out a job. The check "test NAME..." passes while each of those files starts with "ok".
-func (w *World) Run(job lifecycle.Job) {
+func (w *World) Run(job outside.Job) {
 	tree := w.workTree(job.Scope)
 	if job.Hooks != nil {
 		tree.runHook(*job.Hooks)

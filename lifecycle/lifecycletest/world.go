@@ -15,20 +15,21 @@ import (
 	"prism/internal/fault"
 	"prism/lifecycle"
 	"prism/lifecycle/change"
+	"prism/lifecycle/outside"
 	"prism/lifecycle/record"
 	"prism/lifecycle/view"
 )
 
-// World is a project. It is the lifecycle.Facts of every decision on it.
+// World is a project. It is the outside.Facts of every decision on it.
 type World struct {
 	Catalog lifecycle.Catalog
 	Store   Store
 	Repo
 	// Config holds the project's settings, and Learned what its memory offers to every brief.
-	Config  lifecycle.Settings
+	Config  outside.Settings
 	Learned []string
 	// Lessons are those that decisions have handed to the memory.
-	Lessons []lifecycle.Lesson
+	Lessons []outside.Lesson
 
 	// WritesLeft, unless it is negative, counts down to a crash.
 	WritesLeft int
@@ -65,7 +66,7 @@ func New(catalog lifecycle.Catalog) *World {
 		Catalog: catalog, Store: Store{}, Repo: newRepo(), WritesLeft: -1,
 		notes: map[string]string{}, results: map[string]record.Result{}, hooked: map[string]change.Hooked{},
 		replanted: map[string]record.Proof{},
-		Config:    lifecycle.Settings{Settings: record.Settings{Commit: "auto", Proof: "off"}},
+		Config:    outside.Settings{Settings: record.Settings{Commit: "auto", Proof: "off"}},
 		ResultKey: func(check record.Check, tree string) string { return check.Run + tree },
 	}
 }
@@ -195,7 +196,7 @@ func (w *World) Now() time.Time { return time.Date(2027, 1, 1, 0, 0, w.clock, 0,
 func (w *World) Actor() string { return "dev" }
 
 // Settings gives Config.
-func (w *World) Settings() lifecycle.Settings { return w.Config }
+func (w *World) Settings() outside.Settings { return w.Config }
 
 // Trusts takes any signature for a good one.
 func (w *World) Trusts(_ approval.Plan, grant approval.Grant) bool {
@@ -203,7 +204,7 @@ func (w *World) Trusts(_ approval.Plan, grant approval.Grant) bool {
 }
 
 // Recall gives Learned, whatever the topic.
-func (w *World) Recall(lifecycle.Topic) []string { return w.Learned }
+func (w *World) Recall(outside.Topic) []string { return w.Learned }
 
 // Notes are an item's, or none.
 func (w *World) Notes(id string) (notes record.Notes) {

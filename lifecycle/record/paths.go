@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"slices"
 
 	"prism/internal/prose"
@@ -137,4 +138,18 @@ func (r *Rejection) NeedsRepair() bool {
 // AnyoneMayInclude reports whether an agent's word is enough to bring in what is left out for this reason.
 func (r Reason) AnyoneMayInclude() bool {
 	return slices.Contains([]Reason{ExcludedByAgent, Byproduct, Ignored, Cache, Executable, BuildOutput}, r)
+}
+
+// mostPathsStored bounds each list of paths in a record that is only kept to be shown, or that can be learned again.
+const mostPathsStored = 200
+
+// FirstFew is as much of such a list as is stored.
+func FirstFew[T any](list []T) []T { return list[:min(len(list), mostPathsStored)] }
+
+// SomeLeftOut is as many of some paths as a record keeps, and a count of the rest.
+func SomeLeftOut(paths []LeftOut) []LeftOut {
+	if more := len(paths) - mostPathsStored; more > 0 {
+		return append(slices.Clip(FirstFew(paths)), LeftOut{Path: fmt.Sprintf("and %d more", more)})
+	}
+	return paths
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -167,4 +168,16 @@ func (s Settings) ChangedFrom(earlier Settings) []string {
 		}
 	}
 	return lists.Without(texts(s), texts(earlier))
+}
+
+// LatestFindings adds findings to those kept for the next verdict, which cannot grow without end.
+func LatestFindings(kept, more []Finding) []Finding {
+	const most = 20
+	all := lists.Unique(slices.Concat(kept, more))
+	return all[max(0, len(all)-max(most, len(more))):]
+}
+
+// FindingsText joins findings for a line of history.
+func FindingsText(findings []Finding) string {
+	return strings.Join(lists.Strings(findings), " ")
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"prism/internal/lists"
+	"prism/internal/prose"
 	"prism/lifecycle/change"
 	"prism/lifecycle/item"
 	"prism/lifecycle/record"
@@ -131,4 +132,40 @@ func EndingOf(it *item.Item) *Ending {
 		ending.Outcome, ending.Tasks = it.Record.Outcome, lists.Map(lists.Filter(it.Live(), (*item.Item).IsTask), ChildOf)
 	}
 	return ending
+}
+
+// PlanTexts leaves out what a reader has just sent, and the plan before it, which the previous brief held.
+func PlanTexts(it *item.Item, sent workflow.Section) (texts []PlanText) {
+	add := func(section workflow.Section, name, text, written string) {
+		if section.Index() > sent.Index() {
+			edited := written != "" && record.TextHash(text) != written
+			texts = append(texts, PlanText{Name: name, Text: text, Edited: edited})
+		}
+	}
+	written := it.Record.Written
+	if stillTheRequest := record.TextHash(it.Description) == written.Description &&
+		!it.Has(workflow.Requirements); !stillTheRequest {
+		add(workflow.Requirements, "Requirements", it.Description, written.Description)
+	}
+	add(workflow.Requirements, "Acceptance", it.Acceptance, written.Acceptance)
+	add(workflow.Design, "Design", it.Design, written.Design)
+	return texts
+}
+
+// WorkOf is what the implementer of the current Task or repair needs.
+func WorkOf(it *item.Item) Work {
+	v := Work{Plan: PlanOf(it), Findings: it.Subject().Record.Findings}
+	if setback := it.Notes().Setback; setback != nil && setback.For == it.Round() {
+		v.Setback = setback
+	}
+	return v
+}
+
+// Unforeseen lists the changed files that an item's plan does not point to.
+func Unforeseen(it *item.Item, files []change.FileDiff) []string {
+	texts := []string{it.Design}
+	for _, task := range it.Live() {
+		texts = append(texts, task.PlannedText(), task.Entry().Check.Run)
+	}
+	return change.Unforeseen(files, prose.Lines(texts...), it.Record.Scope)
 }

@@ -11,7 +11,6 @@ import (
 	"prism/internal/check"
 	"prism/internal/cli/term"
 	"prism/internal/prose"
-	"prism/lifecycle"
 	"prism/lifecycle/view"
 )
 
@@ -73,6 +72,6 @@ func (env *Env) showActivity(activity check.Activity) {
 
 // BatchResult is the JSON of a finished batch.
 type BatchResult struct {
-	State    view.State               `json:"state"`
-	Outcomes []lifecycle.BatchOutcome `json:"outcomes"`
+	State    view.State          `json:"state"`
+	Outcomes []view.BatchOutcome `json:"outcomes"`
 }

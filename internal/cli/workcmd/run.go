@@ -21,7 +21,6 @@ import (
 	"prism/internal/prose"
 	"prism/internal/runner"
 	"prism/internal/worker"
-	"prism/lifecycle"
 	"prism/lifecycle/view"
 	"prism/lifecycle/workflow"
 )
@@ -189,7 +188,7 @@ func (s *runScreen) driveEpics(ctx context.Context, resume string) error {
 		return s.finish(last, cmp.Or(ctx.Err(), err), resume)
 	}
 	totals, text, code := s.totals(""), batch.Table(), error(nil)
-	unfinished := func(outcome lifecycle.BatchOutcome) bool { return outcome.State != view.Finished }
+	unfinished := func(outcome view.BatchOutcome) bool { return outcome.State != view.Finished }
 	if slices.ContainsFunc(batch.Outcomes, unfinished) {
 		totals.Continue, text, code = resume, text+"\n\nThen continue with: "+resume, command.ExitCode(command.ExitStopped)
 	}

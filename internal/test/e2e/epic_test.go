@@ -11,7 +11,6 @@ import (
 
 	"prism/internal/fault"
 	"prism/internal/test/testkit"
-	"prism/lifecycle"
 	"prism/lifecycle/view"
 )
 
@@ -199,7 +198,7 @@ func TestTheRouter(t *testing.T) {
 
 type batch struct {
 	view.Step
-	Outcomes []lifecycle.BatchOutcome
+	Outcomes []view.BatchOutcome
 }
 
 func epics(p *testkit.Project, flags ...string) batch {

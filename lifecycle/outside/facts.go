@@ -1,4 +1,6 @@
-package lifecycle
+// Package outside is all that passes between a decision and the world beyond the store: what it may ask, and what
+// it may order.
+package outside
 
 import (
 	"time"
@@ -67,4 +69,10 @@ type Settings struct {
 	Checks, Setup []string
 	// Signed is set when only signed approvals count.
 	Signed bool
+}
+
+// Topic is what an item is about, for finding what the project has learned of it.
+type Topic struct {
+	Text  string
+	Files []string
 }
