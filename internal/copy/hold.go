@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"prism/internal/git"
 	"prism/internal/lists"
@@ -96,12 +97,20 @@ func (s *Scratch) hold(ctx context.Context, content Content) error {
 	}
 	for _, file := range EnvFiles(s.origin, content.Of) { // a run may have had to do without them
 		err = errors.Join(err, s.mirror(ctx, file, nil))
+		beside := filepath.Join(s.Root, file)
+		if info, gone := os.Lstat(beside); gone == nil && info.Mode().IsRegular() && s.isReached(file) {
+			err = errors.Join(err, os.Chtimes(beside, time.Time{}, time.Now())) // Cargo rebuilds only for a newer file
+		}
 	}
 	if err == nil && !s.synced {
 		err, s.synced = s.syncDependencies(ctx, content.Of), true
 	}
 	for _, file := range s.state.Beside {
 		err = errors.Join(err, s.mirror(ctx, file, nil))
+		beside := filepath.Join(s.Root, file)
+		if info, gone := os.Lstat(beside); gone == nil && info.Mode().IsRegular() && s.isReached(file) {
+			err = errors.Join(err, os.Chtimes(beside, time.Time{}, time.Now())) // Cargo rebuilds only for a newer file
+		}
 	}
 	return err
 }
