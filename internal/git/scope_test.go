@@ -82,6 +82,10 @@ func TestWhoseAChangeIs(t *testing.T) {
 			before: "mkdir notes; echo mine > notes/a; echo notes > .gitignore; git add .; git commit -qm Ignore",
 			during: "echo new > notes/b; : > .gitignore", own: ".gitignore notes/b", leftOut: "notes/a:earlier",
 		},
+		"the same, staged": {
+			before: "echo mine > notes; echo notes > .gitignore; git add .; git commit -qm Ignore",
+			during: ": > .gitignore; git add -A", own: ".gitignore", leftOut: "notes:earlier",
+		},
 		"a secret no longer": {before: "echo " + token + " > mine", during: "echo no > mine", leftOut: "mine:earlier"},
 		"local settings": {
 			before: "echo 1 > local.py; echo local.py > .git/info/exclude", during: "echo 2 > local.py",

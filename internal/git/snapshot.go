@@ -100,7 +100,7 @@ func (s *sorter) sortBeforeReading() map[string]change.Path {
 			Name: file, New: dirty.AtHead == "", Untracked: dirty.Untracked && dirty.AtHead == "",
 			Byproduct: isWithin(s.byproducts, file), Ignored: s.ignored[file],
 		}
-		if p.Untracked && s.wasUnseen(file) {
+		if p.New && s.wasUnseen(file) {
 			p.Earlier = record.Earlier
 		}
 		const irregular = fs.ModeDevice | fs.ModeCharDevice | fs.ModeNamedPipe | fs.ModeSocket
