@@ -45,7 +45,8 @@ func (e ChoosePaths) apply(d *decision, it *item.Item) *fault.Refusal {
 // choose records a choice, and refuses one that would not have its effect.
 func (d *decision) choose(it *item.Item, e ChoosePaths) *fault.Refusal {
 	const mostChoices = 1000
-	choices := lists.Map(lists.Unique(e.Paths), func(file string) record.PathChoice {
+	typed := lists.Unique(e.Paths)
+	choices := lists.Map(typed, func(file string) record.PathChoice {
 		file = d.fromTop(strings.ReplaceAll(file, `\`, "/"))
 		return record.PathChoice{Path: file, Include: e.Include, ByPerson: e.ByPerson}
 	})
@@ -71,7 +72,7 @@ func (d *decision) choose(it *item.Item, e ChoosePaths) *fault.Refusal {
 		return refusal
 	}
 	for i, choice := range choices {
-		if refusal := d.ineffective(it, choice, lists.Unique(e.Paths)[i]); refusal != nil {
+		if refusal := d.ineffective(it, choice, typed[i]); refusal != nil {
 			return refusal
 		}
 	}

@@ -44,7 +44,7 @@ func (j *job) hooks(ctx context.Context, order change.HookOrder) error {
 		if err != nil {
 			return err
 		}
-		rewritten := lists.Map(result.Rewrites, func(edit record.Edit) string { return edit.Path })
+		rewritten := record.PathsOf(result.Rewrites)
 		strays, err := j.takeIn(context.WithoutCancel(ctx), result.Rewrites, rewritten)
 		if err != nil {
 			return err

@@ -11,7 +11,6 @@ import (
 	"prism/internal/confined"
 	"prism/internal/fault"
 	"prism/internal/git"
-	"prism/internal/lists"
 	"prism/internal/signing/receipt"
 	"prism/lifecycle/change"
 	"prism/lifecycle/outside"
@@ -23,7 +22,8 @@ import (
 func (f *facts) commit(order change.CommitOrder) error {
 	w := f.workTree(order.Scope)
 	tree, later := w.snapshot(), order.Scope.Verified != nil
-	edits, changed := tree.Awaiting(), tree.Awaiting()
+	edits := tree.Awaiting()
+	changed := edits
 	if !later {
 		changed = w.Changes(*order.Scope.Base).Edits
 	}
@@ -53,7 +53,7 @@ func (f *facts) commit(order change.CommitOrder) error {
 		commit.Message, commit.Edits = order.Message, edits
 		commit.Command = strings.Join(append(commands, remedy.Commit(order.Scope.Story)), " && ")
 		if order.Withheld == "" {
-			commit.Head, commit.Paths = tree.Head, lists.Map(edits, func(edit record.Edit) string { return edit.Path })
+			commit.Head, commit.Paths = tree.Head, record.PathsOf(edits)
 		}
 		if later {
 			return fault.Fail(commit.Command, "nothing was committed: %s", commit.Reason)

@@ -125,7 +125,7 @@ func (r *Repo) Vanished(ctx context.Context, edits []record.Edit, now Snapshot) 
 		dirty, isDirty := now.Dirty[edit.Path]
 		return !isDirty || dirty.Now != edit.To
 	})
-	present, err := r.versionsIn(ctx, now.ID, pathsOf(edits))
+	present, err := r.versionsIn(ctx, now.ID, record.PathsOf(edits))
 	for _, edit := range edits {
 		gone := present[edit.Path] == edit.From || present[edit.Path] == "" && edit.To != ""
 		if !gone && present[edit.Path] != edit.To && isFile(edit.To) {

@@ -133,7 +133,7 @@ func (s *sorter) keepOnlyVerified(ctx context.Context) error {
 	if err := s.requireVerifiedText(ctx); err != nil {
 		return err
 	}
-	atHead, err := s.versionsIn(ctx, s.Head, pathsOf(s.scope.Verified))
+	atHead, err := s.versionsIn(ctx, s.Head, record.PathsOf(s.scope.Verified))
 	verified := map[string]Dirty{}
 	for _, edit := range s.scope.Verified {
 		dirty, isDirty := s.Dirty[edit.Path]
@@ -183,7 +183,7 @@ func (s *sorter) requireVerifiedText(ctx context.Context) error {
 	}
 	return fault.Fail("git status", "nothing was committed: the verified text of %s went with %s, and is not on disk. "+
 		"Commit the change by hand, with the trailer `%s: %s`",
-		prose.SomeOf(pathsOf(edits), 5), local.Name, change.Trailer, s.scope.Story)
+		prose.SomeOf(record.PathsOf(edits), 5), local.Name, change.Trailer, s.scope.Story)
 }
 
 // stashedSince is the set of paths in the stashes made since a mark.

@@ -9,9 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"prism/internal/lists"
 	"prism/internal/local"
-	"prism/lifecycle/record"
 )
 
 func isFile(v version) bool { return strings.HasPrefix(v, "100") }
@@ -100,8 +98,4 @@ func (r *Repo) versionsIn(ctx context.Context, tree string, files []string) (map
 		}
 	}
 	return versions, nil
-}
-
-func pathsOf(edits []record.Edit) []string {
-	return lists.Map(edits, func(edit record.Edit) string { return edit.Path })
 }

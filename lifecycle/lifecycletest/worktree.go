@@ -166,7 +166,7 @@ func (t workTree) commit(order change.CommitOrder) *record.Commit {
 			Reason: order.Withheld, Command: "prism commit " + order.Scope.Story, Message: order.Message, Edits: edits,
 		}
 	}
-	paths := lists.Map(edits, func(edit record.Edit) string { return edit.Path })
+	paths := record.PathsOf(edits)
 	return &record.Commit{ID: t.commitFiles(t.files, paths), Altered: order.Altered}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"prism/internal/lists"
 	"prism/internal/prose"
 )
 
@@ -12,6 +13,11 @@ type Edit struct {
 	Path string `json:"path"`
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
+}
+
+// PathsOf lists the path of each edit.
+func PathsOf(edits []Edit) []string {
+	return lists.Map(edits, func(edit Edit) string { return edit.Path })
 }
 
 // PathChoice is somebody's word on whether a file, or all in a folder, is a Story's.
